@@ -1,0 +1,215 @@
+"""Declares keywords, cards and armies, and checks the clauses that they carry."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+
+from dsl import ast, limits
+from dsl import program as p
+from dsl.check import assembly, expressions, overrides, rules
+from dsl.check.game import Game
+from dsl.check.scope import Scope
+from dsl.check.symbols import ArmySymbol, CardSymbol, KeywordSymbol, KindSymbol, Origin
+from dsl.diagnostics import Mistake, mistake
+from dsl.types import NUMBER, YES_OR_NO, Values
+
+_DESCRIPTIONS = (ast.Wording, ast.PrintOnly)
+
+
+def declare_keywords(game: Game) -> None:
+    def declare(name: ast.Name, lines: tuple[ast.Node, ...], origin: Origin) -> None:
+        with game.attempt():
+            game.claim("rule", name.text, name.span)
+            game.keywords[name.text] = KeywordSymbol(rules.for_keyword(game, name, origin), lines)
+
+    for node, origin in game.declarations(ast.Node):
+        if isinstance(node, ast.Keyword):
+            declare(node.name, node.lines, origin)
+        elif isinstance(node, ast.PlainKeywords):
+            for name in node.names:
+                declare(name, (), origin)
+
+
+def declare_cards(game: Game) -> None:
+    for node, origin in game.declarations(ast.Node):
+        scope = Scope(game, origin, "cards")
+        if isinstance(node, ast.Army):
+            with game.attempt():
+                game.claim("army", f'the army "{node.name.text}"', node.name.span)
+                army = ArmySymbol(node.name.text, node.span)
+                game.armies.append(army)
+                army.lines = _fill(scope, node.lines, army.cards)
+        elif isinstance(node, ast.Cards):
+            shared = node.heading == "cards"
+            for line in _fill(scope, node.lines, game.table_cards if shared else game.player_cards):
+                with game.attempt():
+                    raise mistake("misplaced", "only cards are listed here", line.span)
+        elif isinstance(node, ast.Card):
+            _fill(scope, [node], {})
+            if node.copies:
+                with game.attempt():
+                    hint = "indent it under an army, or under: cards:"
+                    raise mistake("misplaced", "these copies belong to nobody", node.span, hint)
+
+
+def _fill(scope: Scope, lines: Sequence[ast.Node], copies: dict[int, int]) -> list[ast.Node]:
+    """Counts the cards among `lines` into `copies`, and gives back the other lines."""
+    game = scope.game
+    names = {game.cards[card].name for card in copies}
+    for node in lines:
+        if isinstance(node, ast.Card):
+            with game.attempt(ast.Name(node.span, node.name.text)):
+                count = node.copies.value if node.copies else 1
+                if not 0 < count <= limits.COPIES:
+                    message = f"a card has from 1 to {limits.COPIES:,} copies"
+                    raise mistake("too-large", message, node.span)
+                for card in _cards(scope, node):
+                    if game.cards[card].name in names:
+                        message = f'"{game.cards[card].name}" is already listed here'
+                        hint = "for several of one card, write: 2 x ..."
+                        raise mistake("duplicate", message, node.name.span, hint)
+                    names.add(game.cards[card].name)
+                    copies[card] = count
+    return [node for node in lines if not isinstance(node, ast.Card)]
+
+
+def _cards(scope: Scope, node: ast.Card) -> Iterator[int]:
+    """A card with nothing but a name is the first card of that name and kind, if there is one."""
+    game = scope.game
+    kind = game.kind(node.kind)
+    if not node.name.text.strip():
+        raise mistake("missing-field", "a card needs a name", node.name.span)
+    if not (node.attributes or node.lines or node.series):
+        same = [
+            n for n in game.cards_named.get(node.name.text, ()) if game.cards[n].kind == kind.index
+        ]
+        if same:
+            yield same[0]
+            return
+        if node.name.text in game.doubtful:
+            raise Mistake
+    series = [_series(game, kind, each) for each in node.series]
+    if len(game.cards) + prod(map(len, series)) > limits.CARDS:
+        message = f"a game may have at most {limits.CARDS:,} different cards"
+        raise mistake("too-large", message, game.linked.parts[0].file.declarations[0].span)
+    fields, keywords = _attributes(scope, kind, node)
+    for values in product(*series):
+        name, own = node.name.text, dict(fields)
+        for each, value in zip(node.series, values, strict=True):
+            of = kind.fields[each.field.text].type
+            own[each.field.text] = value
+            shown = of.names[value] if isinstance(of, Values) else str(value)
+            name = name.replace("{" + each.field.text + "}", shown)
+        card = CardSymbol(name, kind.index, node.span, own, keywords, node.lines)
+        game.cards_named.setdefault(name, []).append(len(game.cards))
+        yield assembly.add(game.cards, card)
+
+
+def _series(game: Game, kind: KindSymbol, node: ast.Series) -> range:
+    if node.field.text not in kind.fields:
+        raise game.unknown("field", node.field, kind.fields)
+    of = kind.fields[node.field.text].type
+    if node.low and node.high and of == NUMBER:
+        return range(node.low.value, node.high.value + 1)
+    if isinstance(of, Values) and not node.low:
+        return range(len(of.names))
+    message = "a series runs over a field's values, or over a number from one value to another"
+    raise mistake("wrong-type", message, node.span)
+
+
+def _attributes(scope: Scope, kind: KindSymbol, node: ast.Card) -> tuple[dict[str, int], list[str]]:
+    game = scope.game
+    fields = dict(kind.defaults)
+    keywords: list[str] = []
+    given = {each.field.text for each in node.series}
+    sound = 0
+    for attribute in node.attributes:
+        name = attribute.name
+        with game.attempt():
+            if name.text in given:
+                raise mistake("duplicate", f"{name.text} is given twice", name.span)
+            given.add(name.text)
+            field = kind.fields.get(name.text)
+            if field and attribute.value:
+                fields[name.text] = expressions.constant(scope, attribute.value, field.type)
+            elif field and field.type == YES_OR_NO:
+                fields[name.text] = 1
+            elif field:
+                raise mistake("missing-field", f"{name.text} needs {field.type}", name.span)
+            elif attribute.value or name.text.islower():
+                raise game.unknown("field", name, [*kind.fields, *game.keywords])
+            elif name.text not in game.keywords:
+                raise game.unknown("keyword", name, game.keywords)
+            else:
+                keywords.append(name.text)
+            sound += 1
+    missing = [name for name in kind.fields if name not in fields and name not in given]
+    if missing and sound == len(node.attributes):
+        with game.attempt():
+            message = f'"{node.name.text}" does not give its {" or ".join(missing)}'
+            raise mistake("missing-field", message, node.name.span)
+    return fields, keywords
+
+
+def texts(game: Game) -> Iterator[tuple[Origin, Sequence[ast.Node], list[p.Standing]]]:
+    """Each keyword's, card's and army's lines, with the list that its standing clauses join."""
+    for name, keyword in game.keywords.items():
+        yield Origin(p.Layer.KEYWORD, name, keyword=name), keyword.lines, keyword.standing
+    for index, card in enumerate(game.cards):
+        yield Origin(p.Layer.CARD, f'"{card.name}"', card=index), card.lines, card.standing
+    for index, army in enumerate(game.armies):
+        yield Origin(p.Layer.KEYWORD, f'"{army.name}"', army=index), army.lines, army.standing
+
+
+def check_texts(game: Game) -> None:
+    for origin, lines, standing in texts(game):
+        for line in lines:
+            with game.attempt():
+                if isinstance(line, ast.WhileIn):
+                    zone = _open_zone(game, line.zone)
+                    for clause in line.body:
+                        with game.attempt():
+                            standing += overrides.standing(game, origin, clause, zone)
+                elif not isinstance(line, (ast.Action, *_DESCRIPTIONS)):
+                    standing += overrides.standing(game, origin, line, None)
+    for card in game.cards:
+        with game.attempt():
+            _describe(game, card)
+
+
+def _open_zone(game: Game, name: ast.Name) -> int:
+    names = [zone.name for zone in game.zones]
+    if name.text not in names:
+        raise game.unknown("zone", name, names)
+    if game.zones[names.index(name.text)].faces is not p.Audience.ALL:
+        message = f"a card's text cannot be in force in {name.text}, where not everybody sees it"
+        raise mistake("hidden-face", message, name.span)
+    return names.index(name.text)
+
+
+def _describe(game: Game, card: CardSymbol) -> None:
+    card.print_only = any(isinstance(line, ast.PrintOnly) for line in card.lines)
+    for line in card.lines:
+        if isinstance(line, ast.Wording):
+            language = line.language.text
+            if any((each.what, each.language) == (line.what, language) for each in card.wordings):
+                raise mistake(
+                    "duplicate", f"this card has two of {line.what} {language}", line.span
+                )
+            card.wordings.append(p.Wording(line.what, language, line.text.text, line.text.span))
+    scripted = any(not isinstance(line, _DESCRIPTIONS) for line in card.lines)
+    text = next((each for each in card.wordings if each.what == "text"), None)
+    if text and not (scripted or card.print_only or game.files[card.span.file].lost_words):
+        hint = "write its rule under the text, or add the line: print only"
+        raise mistake("no-meaning", "nothing says what this text does", text.span, hint)
+
+
+def standing_of(game: Game, card: CardSymbol) -> tuple[p.Standing, ...]:
+    """A keyword's clauses stand on each card that has it, or on all if it can be granted."""
+    shared = [
+        each
+        for name, keyword in game.keywords.items()
+        if name in card.keywords or keyword.rule.overrides
+        for each in keyword.standing
+    ]
+    return (*shared, *card.standing)

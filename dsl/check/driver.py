@@ -1,0 +1,192 @@
+"""Runs the checker's passes in order, and assembles the Program."""
+
+from dsl import ast, limits
+from dsl import code as c
+from dsl import program as p
+from dsl.check import (
+    actions,
+    built_in,
+    cards,
+    dispatch,
+    events,
+    glossaries,
+    holdings,
+    overrides,
+    rules,
+    scenarios,
+    secrets,
+    steps,
+    table,
+)
+from dsl.check.game import Game
+from dsl.check.symbols import RuleSymbol, StepSymbol
+from dsl.diagnostics import Diagnostic, Mistake, mistake
+from dsl.finish.blocks import split
+from dsl.finish.budget import add_ticks, guard_cycles
+from dsl.link import Linked
+
+
+def check(
+    linked: Linked, settings: p.Settings, scenario_group: p.Settings | None
+) -> tuple[p.Program | None, list[Diagnostic]]:
+    """The Program is None if there is any error."""
+    assert linked.game
+    try:
+        game = _new_game(linked, linked.game, settings)
+    except Mistake as error:
+        return None, [error.diagnostic] if error.diagnostic else []
+    _declare(game, settings)
+    _check_code(game)
+    if scenario_group:
+        scenarios.check_scenarios(game, scenario_group)
+    actions.check_offered(game)
+    secrets.check_across_calls(game)
+    if any(each.severity == "error" for each in (*linked.diagnostics, *game.diagnostics)):
+        return None, game.diagnostics
+    return _program(game, linked.game, _code(game)), game.diagnostics
+
+
+def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:
+    counts = range(heading.fewest.value, (heading.most or heading.fewest).value + 1)
+    if not counts or counts[0] < 1 or counts[-1] > limits.PLAYERS:
+        raise mistake("too-large", f"a game is for 1 to {limits.PLAYERS} players", heading.span)
+    players = counts[0] if settings.players is None else settings.players
+    if players not in counts:
+        allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
+        message = f"this game is for {allowed} players, not {players}"
+        raise mistake("bad-setting", message, heading.span)
+    return Game(linked, counts, players)
+
+
+def _declare(game: Game, settings: p.Settings) -> None:
+    built_in.declare_constants(game)
+    table.declare_options(game, dict(settings.options))
+    table.declare_values(game)
+    table.declare_kinds(game)
+    built_in.declare(game)
+    cards.declare_keywords(game)
+    cards.declare_cards(game)
+    with game.attempt():
+        holdings.count_pieces(game)
+    holdings.declare(game)
+    holdings.check_starting_zones(game)
+    rules.declare(game)
+    steps.declare(game)
+    actions.declare(game)
+    rules.check_all(game)
+    holdings.link_phases(game)
+
+
+def _check_code(game: Game) -> None:
+    holdings.check_limits(game)
+    steps.check_bodies(game)
+    actions.check_all(game)
+    game.main = steps.check_main(game)
+    overrides.check_top_level(game)
+    cards.check_texts(game)
+    scenarios.check_claims(game)
+
+
+def _code(game: Game) -> c.Code:
+    values: list[RuleSymbol] = []
+    for symbol in game.named:
+        if isinstance(symbol, RuleSymbol):
+            values.append(symbol)
+        else:
+            events.build(game, symbol)
+            values += [each for each in (symbol.permitted, symbol.required) if each]
+    for rule in values:
+        dispatch.build(game, rule)
+    code = c.Code(tuple(game.out.functions), tuple(game.out.procedures))
+    code = guard_cycles(code, {rule.function: rule.base for rule in values if rule.overrides})
+    runs = [step.code for each in game.out.scenarios for step in each.steps if step.sort == "run"]
+    return split(add_ticks(code), [game.main, *runs])
+
+
+def _rule(game: Game, symbol: RuleSymbol | StepSymbol) -> p.Rule:
+    is_step = isinstance(symbol, StepSymbol)
+    value = symbol.permitted if isinstance(symbol, StepSymbol) else symbol
+    sort = "keyword" if symbol.name in game.keywords else getattr(symbol, "sort", "rule")
+    return p.Rule(
+        name=symbol.name,
+        sort=sort,  # type: ignore[arg-type]
+        parameters=symbol.parameters,
+        result=symbol.result,
+        function=value.function if value else None,
+        procedure=getattr(symbol, "procedure", None) if is_step else None,
+        fixed=symbol.fixed,
+        reason=value.reason if value else None,
+        layer=symbol.origin.layer,
+        span=symbol.span,
+        sense=game.sense(symbol.span),
+    )
+
+
+def _layout(game: Game) -> p.Layout:
+    held = sum(zone.holder is p.Holder.PIECE for zone in game.zones)
+    return p.Layout(
+        cells=tuple(game.cells),
+        piece_cells=tuple(game.piece_cells),
+        zones=len(game.instances) - held * game.capacity,
+        piece_zones=held,
+        pieces=game.capacity,
+        hooks=len(game.out.hooks),
+        instances=tuple(game.instances),
+    )
+
+
+def _program(game: Game, heading: ast.Game, code: c.Code) -> p.Program:
+    out = game.out
+    return p.Program(
+        title=heading.title.text,
+        player_counts=game.player_counts,
+        players=game.players,
+        options=tuple(game.options),
+        kinds=tuple(
+            p.Kind(each.name, each.back, tuple(each.fields.values()), each.starts_in, each.span)
+            for each in game.kinds
+        ),
+        cards=tuple(
+            p.Card(
+                each.name,
+                each.kind,
+                each.fields,
+                tuple(each.keywords),
+                tuple(each.wordings),
+                each.print_only,
+                cards.standing_of(game, each),
+                each.span,
+            )
+            for each in game.cards
+        ),
+        armies=tuple(
+            p.Army(
+                each.name,
+                tuple(each.cards.items()),
+                tuple(each.standing),
+                each.span,
+                game.sense(each.span),
+            )
+            for each in game.armies
+        ),
+        table_cards=tuple(game.table_cards.items()),
+        player_cards=tuple(game.player_cards.items()),
+        zones=tuple(game.zones),
+        variables=tuple(game.variables),
+        layout=_layout(game),
+        code=code,
+        main=game.main,
+        tables=tuple(out.tables),
+        lists=tuple(out.lists),
+        sites=tuple(out.sites),
+        messages=tuple(out.messages),
+        offers=tuple(out.offers),
+        chances=tuple(out.chances),
+        rules=tuple(_rule(game, symbol) for symbol in game.named),
+        clauses=tuple(out.clauses),
+        needs=tuple(out.needs),
+        invariants=tuple(out.invariants),
+        requirements=tuple(out.requirements),
+        scenarios=tuple(out.scenarios),
+        glosses=glossaries.gather(game),
+    )

@@ -1,0 +1,149 @@
+"""Everything known about the game being checked, and the diagnostics so far."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from attrs import Factory, define
+
+from dsl import ast
+from dsl import program as p
+from dsl.check.assembly import Assembly
+from dsl.check.symbols import (
+    ArmySymbol,
+    CardSymbol,
+    KeywordSymbol,
+    KindSymbol,
+    Origin,
+    RuleSymbol,
+    Signature,
+    StepSymbol,
+)
+from dsl.check.values import Value
+from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, unknown
+from dsl.link import Linked
+from dsl.trees import walk
+from dsl.types import Passed, Piece, Secret, Type
+
+N = TypeVar("N", bound=ast.Node)
+
+
+@define
+class Game:
+    linked: Linked
+    player_counts: range
+    players: int
+    out: Assembly = Factory(Assembly)
+    diagnostics: list[Diagnostic] = Factory(list)
+    # Names whose declarations were faulty: using them is not a further mistake.
+    doubtful: set[str] = Factory(set)
+    declared: dict[tuple[str, str], Span] = Factory(dict)
+
+    types: dict[str, Type] = Factory(dict)  # by name in lower case
+    constants: dict[str, Value] = Factory(dict)
+    properties: dict[str, list[Signature]] = Factory(dict)
+    built_in: dict[str, list[Signature]] = Factory(dict)
+    options: list[p.Option] = Factory(list)
+    kinds: list[KindSymbol] = Factory(list)
+    keywords: dict[str, KeywordSymbol] = Factory(dict)
+    cards: list[CardSymbol] = Factory(list)
+    cards_named: dict[str, list[int]] = Factory(dict)
+    armies: list[ArmySymbol] = Factory(list)
+    table_cards: dict[int, int] = Factory(dict)
+    player_cards: dict[int, int] = Factory(dict)
+    zones: list[p.Zone] = Factory(list)
+    zone_limits: dict[int, int] = Factory(dict)
+    instances: list[p.Instance] = Factory(list)
+    variables: list[p.Variable] = Factory(list)
+    cells: list[int] = Factory(list)
+    piece_cells: list[int] = Factory(list)
+    capacity: int = 0
+    main: int = -1  # the procedure that plays a whole game
+    quotas: dict[Span, int] = Factory(dict)  # the variable that counts for each
+    scenario_cells: range = range(0)
+
+    rules: dict[str, RuleSymbol] = Factory(dict)
+    steps: dict[str, StepSymbol] = Factory(dict)
+    named: list[RuleSymbol | StepSymbol] = Factory(list)  # in the order of Program.rules
+
+    # Facts that can be judged only once all code is seen.
+    faces_read: set[Passed] = Factory(set)
+    pieces_passed: list[tuple[Secret | Passed, Passed, Span]] = Factory(list)
+    untouchables_used: dict[str, str] = Factory(dict)
+    calls: list[tuple[str, str, Origin, Span]] = Factory(list)  # caller, callee
+
+    files: dict[str, ast.File] = Factory(dict)
+    node_classes: set[type] = Factory(set)
+
+    def __attrs_post_init__(self) -> None:
+        for part in self.linked.parts:
+            self.files[part.file.source.name] = part.file
+            self.doubtful |= part.file.lost_words
+            for declaration in part.file.declarations:
+                self.node_classes.update(map(type, walk(declaration, ast.Node)))
+
+    def declarations(self, *sorts: type[N]) -> Iterator[tuple[N, Origin]]:
+        for part in self.linked.parts:
+            origin = Origin(part.layer, part.file.source.name)
+            yield from (
+                (each, origin) for each in part.file.declarations if isinstance(each, sorts)
+            )
+
+    def sense(self, span: Span) -> str | None:
+        return self.files[span.file].senses.get(span.line)
+
+    def excerpt(self, span: Span) -> str:
+        return self.files[span.file].source.excerpt(span)
+
+    @contextmanager
+    def attempt(self, *names: ast.Name | None) -> Iterator[None]:
+        """Reports a Mistake and carries on. `names` are what the failed code would declare."""
+        try:
+            yield
+        except Mistake as error:
+            self.doubtful.update(name.text for name in names if name)
+            if error.diagnostic:
+                self.diagnostics.append(error.diagnostic)
+
+    def warn(self, code: str, message: str, span: Span, hint: str | None = None) -> None:
+        self.diagnostics.append(Diagnostic(code, message, span, hint, severity="warning"))
+
+    def unknown(self, what: str, name: ast.Name | ast.Text, known: Iterable[str]) -> Mistake:
+        """The Mistake of naming a missing thing. Its code is "unknown-" and `what`."""
+        if {name.text, name.text.capitalize(), name.text[:-1].capitalize()} & self.doubtful:
+            return Mistake()
+        code = "unknown-" + what.split()[-1]
+        if isinstance(name, ast.Text):
+            return unknown(code, what, f'"{name.text}"', name.span, (f'"{each}"' for each in known))
+        return unknown(code, what, name.text, name.span, known)
+
+    def claim(self, family: str, name: str, span: Span) -> None:
+        """Takes a name, which must be new in its family."""
+        if earlier := self.declared.get((family, name)):
+            hint = "to change a rule, override it" if family == "rule" else None
+            raise mistake("duplicate", f"{name} is already declared, at {earlier}", span, hint)
+        self.declared[family, name] = span
+
+    @property
+    def any_piece(self) -> Piece:
+        return Piece(frozenset(range(len(self.kinds))), "piece")
+
+    def kind(self, name: ast.Name) -> KindSymbol:
+        for kind in self.kinds:
+            if kind.name == name.text:
+                return kind
+        raise self.unknown("kind", name, (kind.name for kind in self.kinds))
+
+    def phase(self, name: ast.Name) -> StepSymbol:
+        if name.text not in self.steps:
+            raise self.unknown("phase", name, self.steps)
+        return self.steps[name.text]
+
+    def plural(self, word: str) -> str | None:
+        """The type whose plural `word` is."""
+        for singular in (word[:-1], word[:-2], word[:-3] + "y"):
+            if singular in self.types and word in (singular + "s", singular + "es"):
+                return singular
+            if singular in self.types and word == singular[:-1] + "ies":
+                return singular
+        return None

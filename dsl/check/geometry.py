@@ -1,0 +1,165 @@
+"""The properties of places that lie in a row or a grid. Most become tables, made on first use."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from attrs import frozen
+
+from dsl import code as c
+from dsl import ops
+from dsl.check import streams
+from dsl.check.built_in import offer
+from dsl.check.game import Game
+from dsl.check.scope import Scope
+from dsl.check.values import Statements, Stream, Value
+from dsl.diagnostics import Span
+from dsl.types import NONE, NUMBER, YES_OR_NO, Maybe, Type, Values
+
+EDGE = Values("Edge", ("south", "west", "north", "east"))
+_STRAIGHT = ((0, 1), (1, 0), (0, -1), (-1, 0))
+_DIAGONAL = ((1, 1), (1, -1), (-1, -1), (-1, 1))
+
+
+@frozen
+class Grid:
+    columns: int
+    rows: int
+
+    @classmethod
+    def of(cls, place: Values) -> "Grid":
+        return cls(place.columns, len(place.names) // place.columns)
+
+    @property
+    def places(self) -> range:
+        return range(self.columns * self.rows)
+
+    @property
+    def side(self) -> int:
+        return max(self.columns, self.rows)
+
+    def shifted(self, place: int, right: int, up: int) -> int:
+        row, column = divmod(place, self.columns)
+        inside = 0 <= column + right < self.columns and 0 <= row + up < self.rows
+        return place + right + up * self.columns if inside else NONE
+
+    def apart(self, first: int, second: int) -> tuple[int, int]:
+        """How far right and up `second` is."""
+        columns = self.columns
+        return second % columns - first % columns, second // columns - first // columns
+
+    def rays(self, place: int, reach: int, ways: tuple[tuple[int, int], ...]) -> Iterator[int]:
+        for (right, up), steps in product(ways, range(1, reach + 1)):
+            if (reached := self.shifted(place, right * steps, up * steps)) != NONE:
+                yield reached
+
+    def between(self, first: int, second: int) -> list[int]:
+        right, up = self.apart(first, second)
+        steps = max(abs(right), abs(up))
+        if right and up and abs(right) != abs(up):
+            return []
+        return [first + (second - first) // steps * step for step in range(1, steps)]
+
+    def block(self, place: int, size: int) -> list[int]:
+        """The square of places with `place` at its lower left, or none if it would stick out."""
+        covered = [self.shifted(place, x, y) for y, x in product(range(size), repeat=2)]
+        return [] if NONE in covered else covered
+
+    def seen_from(self, place: int, edge: int) -> tuple[int, int]:
+        """The row, counted from `edge`, and the column, counted from the left of who sits there."""
+        y, x = divmod(place, self.columns)
+        far_y, far_x = self.rows - y, self.columns - x
+        return ((y + 1, x + 1), (x + 1, far_y), (far_y, far_x), (far_x, y + 1))[edge]
+
+
+def blocks(game: Game, place: Values) -> int:
+    """The list table of blocks, at `size * number of places + place`, up to one too large."""
+    grid = Grid.of(place)
+    pairs = product(range(grid.side + 2), grid.places)
+    return game.out.list_table(("block", place), lambda: (grid.block(at, n) for n, at in pairs))
+
+
+def declare(game: Game, place: Values) -> None:
+    grid = Grid.of(place)
+    count = len(place.names)
+
+    def one(name: str, result: Type, value: Callable[[int], int]) -> None:
+        def build(_: Scope, _span: Span, at: Value) -> Value:
+            table = game.out.table((name, place), lambda: map(value, grid.places))
+            return Value(result, c.Lookup(table, at.code))
+
+        offer(game, name, [place], build)
+
+    def two(name: str, other: Values, result: Type, value: Callable[[int, int], int]) -> None:
+        def build(_: Scope, _span: Span, first: Value, second: Value) -> Value:
+            pairs = product(range(len(other.names)), grid.places)
+            table = game.out.table((name, place, other), lambda: (value(a, b) for b, a in pairs))
+            return Value(result, c.Lookup(table, ops.offset(first.code, second.code, count)))
+
+        offer(game, name, [place, other], build)
+
+    def apart(name: str, result: Type, value: Callable[[int, int], int]) -> None:
+        two(name, place, result, lambda a, b: value(*map(abs, grid.apart(a, b))))
+
+    def listed(scope: Scope, table: int, at: c.Expr, row: c.Expr) -> Stream:
+        return streams.over(scope.locals, place, c.Listed(table, ops.offset(at, row, count)))
+
+    def rays(scope: Scope, at: Value, reach: c.Expr, ways: tuple[tuple[int, int], ...]) -> Stream:
+        pairs = product(range(grid.side + 1), grid.places)
+        table = game.out.list_table(
+            (ways, place), lambda: (grid.rays(a, n, ways) for n, a in pairs)
+        )
+        return listed(scope, table, at.code, _clamped(scope, reach, grid.side))
+
+    def between(scope: Scope, _: Span, first: Value, second: Value) -> Stream:
+        pairs = product(grid.places, repeat=2)
+        table = game.out.list_table(
+            ("between", place), lambda: (grid.between(a, b) for b, a in pairs)
+        )
+        return listed(scope, table, first.code, second.code)
+
+    def block(scope: Scope, _: Span, at: Value, size: Value) -> Stream:
+        return listed(
+            scope, blocks(game, place), at.code, _clamped(scope, size.code, grid.side + 1)
+        )
+
+    def shifted(scope: Scope, span: Span, at: Value, right: Value, up: Value) -> Value:
+        before: Statements = []
+        start, site = scope.locals.keep(at.code, before), scope.site(span)
+        x, y = (
+            scope.locals.keep(
+                ops.binary("+", ops.binary(sign, start, grid.columns), by, site), before
+            )
+            for sign, by in (("%", right.code), ("/", up.code))
+        )
+        limits = ((">=", x, 0), ("<", x, grid.columns), (">=", y, 0), ("<", y, grid.rows))
+        inside = ops.all_of(ops.binary(*limit) for limit in limits)
+        reached = ops.conditional(inside, ops.offset(x, y, grid.columns), ops.NOTHING)
+        return Value(Maybe(place), ops.do(before, reached))
+
+    one("row", NUMBER, lambda at: grid.seen_from(at, 0)[0])
+    one("column", NUMBER, lambda at: grid.seen_from(at, 0)[1])
+    one("opposite", place, lambda at: count - 1 - at)
+    two("row", EDGE, NUMBER, lambda at, edge: grid.seen_from(at, edge)[0])
+    two("column", EDGE, NUMBER, lambda at, edge: grid.seen_from(at, edge)[1])
+    apart("distance", NUMBER, lambda x, y: x + y)
+    apart("steps", NUMBER, max)
+    apart("adjacent", YES_OR_NO, lambda x, y: x + y == 1)
+    apart("straight", YES_OR_NO, lambda x, y: (x == 0) != (y == 0))
+    apart("diagonal", YES_OR_NO, lambda x, y: x == y != 0)
+    offer(game, "neighbours", [place], lambda s, _, at: rays(s, at, ops.ONE, _STRAIGHT))
+    offer(
+        game,
+        "rays",
+        [place, NUMBER],
+        lambda s, _, at, n: rays(s, at, n.code, _STRAIGHT + _DIAGONAL),
+    )
+    offer(game, "between", [place, place], between)
+    offer(game, "block", [place, NUMBER], block)
+    offer(game, "shifted", [place, NUMBER, NUMBER], shifted)
+
+
+def _clamped(scope: Scope, number: c.Expr, most: int) -> c.Expr:
+    before: Statements = []
+    kept = scope.locals.keep(number, before)
+    capped = ops.conditional(ops.binary(">", kept, most), c.Const(most), kept)
+    return ops.do(before, ops.conditional(ops.binary("<", kept, 0), ops.ZERO, capped))

@@ -1,0 +1,276 @@
+"""Checks clauses: overrides of a rule, and events on a procedure. dispatch.py applies them."""
+
+from attrs import evolve, frozen
+
+from dsl import ast, limits, ops
+from dsl import code as c
+from dsl import program as p
+from dsl.check import assembly, expressions, messages, patterns, rules, statements, steps
+from dsl.check.game import Game
+from dsl.check.scope import Scope
+from dsl.check.symbols import Origin, Override, RuleSymbol, Stage, StepSymbol
+from dsl.check.values import Statements, Value
+from dsl.diagnostics import Span, mistake
+from dsl.types import NUMBER, PLAYER, YES_OR_NO, Many, Piece, Type
+
+CLAUSES = (
+    ast.Set,
+    ast.Add,
+    ast.Subtract,
+    ast.Scale,
+    ast.Keep,
+    ast.Permit,
+    ast.Grant,
+    ast.Strip,
+    ast.Blank,
+    ast.Trigger,
+)
+_UNTIL = {
+    "until start of": 0,
+    "until end of": 1,
+    "until start of your next": 2,
+    "until end of your next": 2 + limits.PLAYERS,
+}
+
+
+def ending(phase: StepSymbol, until: str, player: c.Expr = ops.ZERO) -> c.Expr:
+    """The `ends` of the entries that last until then."""
+    return ops.offset(p.NEVER + 1 + phase.index * (2 + 2 * limits.PLAYERS) + _UNTIL[until], player)
+
+
+def this_type(game: Game, origin: Origin) -> Piece:
+    if origin.card is None:
+        return game.any_piece
+    kind = game.cards[origin.card].kind
+    return Piece(frozenset([kind]), game.kinds[kind].name)
+
+
+def text_works(game: Game, origin: Origin, piece: c.Expr) -> c.Expr:
+    """Whether a card's text is not blanked, or a piece has the keyword."""
+    if origin.card is None and origin.keyword is None:
+        return ops.YES
+    return c.Call(game.rules[origin.keyword or rules.HAS_TEXT].function, (piece,))
+
+
+def check_top_level(game: Game) -> None:
+    for node, origin in game.declarations(ast.Statement):
+        with game.attempt():
+            _clause(Scope(game, origin, origin.label), node, stands=False)
+
+
+def standing(game: Game, origin: Origin, node: ast.Node, zone: int | None) -> list[p.Standing]:
+    """Checks a line of a card, a keyword or an army."""
+    scope = Scope(game, origin, origin.label)
+    override, _ = _clause(scope, node, stands=True, anywhere=zone is None)
+    return [] if override.hook is None else [p.Standing(override.hook, override.index, zone)]
+
+
+def lasting(scope: Scope, node: ast.Lasting | ast.Permanent | ast.Trigger) -> Statements:
+    game = scope.game
+    ends: c.Expr = c.Const(p.NEVER)
+    if isinstance(node, ast.Lasting):
+        phase = game.phase(node.phase)
+        yours = "your" in node.until
+        if yours and not (phase.parameters and phase.parameters[0].type == PLAYER):
+            raise mistake("no-player", f"{phase.name} is not one player's", node.phase.span)
+        phase.endings.add(node.until)
+        ends = ending(phase, node.until, scope.you(node.span) if yours else ops.ZERO)
+    you = scope.you(node.span) if scope.knows("you") else ops.NOTHING
+    this = scope.find(ast.Name(node.span, "this"))
+    source = this.code if isinstance(this, Value) else ops.NOTHING
+    body: Statements = []
+    for line in [node] if isinstance(node, ast.Trigger) else node.body:
+        with game.attempt():
+            inner = Scope(game, scope.origin, scope.within, outer=scope)
+            override, bound = _clause(inner, line, stands=True)
+            assert override.hook is not None
+            captured = [code for code, _ in inner.captured]
+            entry: tuple[c.Expr | int, ...] = (
+                override.hook,
+                override.index,
+                source,
+                you,
+                ends,
+                bound,
+                *captured,
+            )
+            body.append(ops.act(c.Op.ATTACH, *entry, site=scope.site(line.span)))
+    return body
+
+
+@frozen
+class _Head:
+    """A clause, boiled down to what it does and to which uses of what."""
+
+    verb: str
+    stage: Stage
+    name: ast.Name
+    arguments: tuple[ast.Expr, ...]
+    amount: ast.Expr | None = None
+    bound: ast.Expr | None = None
+    reason: ast.Text | None = None
+
+
+def _head(scope: Scope, node: ast.Node) -> _Head:
+    match node:
+        case ast.Trigger():
+            return _Head(node.moment, Stage(node.moment), *patterns.split(scope, node.event))
+        case ast.Set():
+            return _Head("set", Stage.REPLACE, *patterns.split(scope, node.target), node.value)
+        case ast.Add() | ast.Subtract():
+            verb = "add" if isinstance(node, ast.Add) else "subtract"
+            stage = Stage.ADD_BOUNDED if node.bound else Stage.ADD
+            return _Head(verb, stage, *patterns.split(scope, node.target), node.amount, node.bound)
+        case ast.Scale():
+            return _Head(node.verb, Stage.SCALE, *patterns.split(scope, node.target), node.amount)
+        case ast.Keep():
+            stage = Stage.FLOOR if node.side == "at least" else Stage.CAP
+            return _Head(node.side, stage, *patterns.split(scope, node.target), node.amount)
+        case ast.Permit():
+            name, arguments = patterns.split(scope, node.target)
+            return _Head(node.verb, Stage.PERMIT, name, arguments, reason=node.reason)
+        case ast.Grant() | ast.Strip():
+            if node.keyword.text not in scope.game.keywords:
+                raise scope.game.unknown("keyword", node.keyword, scope.game.keywords)
+            verb = "allow" if isinstance(node, ast.Grant) else "forbid"
+            return _Head(verb, Stage.PERMIT, node.keyword, (node.target,))
+        case ast.Blank():
+            return _Head(
+                "forbid", Stage.PERMIT, ast.Name(node.span, rules.HAS_TEXT), (node.target,)
+            )
+    if isinstance(node, ast.Perform) and isinstance(node.call, ast.Name):
+        if not steps.called(scope, node.call):
+            raise mistake("syntax", f"{node.call.text} means nothing on its own", node.span)
+    hint = "say when it happens, by putting it under before ...:, after ...: or setup:"
+    raise mistake("misplaced", "only overrides and events can stand here", node.span, hint)
+
+
+def _target(scope: Scope, head: _Head, span: Span) -> RuleSymbol | StepSymbol:
+    game, name = scope.game, head.name
+    step, rule = game.steps.get(name.text), game.rules.get(name.text)
+    is_event = head.stage in (Stage.INSTEAD, Stage.BEFORE, Stage.AFTER)
+    found = step or rule
+    if found is None and name.text in game.properties:
+        hint = "a printed number or a counter can be read by a rule, and that rule overridden"
+        raise mistake("not-a-rule", f"{name.text} is not a rule", name.span, hint)
+    if found is None:
+        known = game.steps if is_event else [*game.rules, *game.steps]
+        raise game.unknown("step" if is_event else "rule", name, known)
+    watches = head.stage in (Stage.BEFORE, Stage.AFTER)
+    if found.fixed and not watches and scope.origin.layer > p.Layer.RULEBOOK:
+        message = f"{name.text} is fixed ({found.span}), and cannot be overridden"
+        raise mistake("fixed", message, name.span, game.sense(found.span))
+    if step and is_event:
+        if not watches:
+            steps.note_call(scope, step, name.span)
+        return step
+    if step and step.permitted and step.required and head.stage is Stage.PERMIT:
+        return step.required if head.verb == "require" else step.permitted
+    if rule is None or is_event or head.verb == "require":
+        sort = step.sort if step else "rule"
+        raise mistake(
+            "wrong-override", f"'{head.verb}' does not apply to the {sort} {name.text}", span
+        )
+    result = rules.result_of(game, rule, name.span)
+    suits = {Stage.REPLACE: True, Stage.PERMIT: result == YES_OR_NO}.get(
+        head.stage, result == NUMBER
+    )
+    if not suits and not (head.stage is Stage.ADD and isinstance(result, Many)):
+        hint = "write allow or forbid" if result == YES_OR_NO else "write set ... to ..."
+        message = f"{name.text} is {result}, so '{head.verb}' does not apply to it"
+        raise mistake("wrong-override", message, span, hint)
+    return rule
+
+
+def _clause(
+    scope: Scope, node: ast.Node, *, stands: bool, anywhere: bool = False
+) -> tuple[Override, c.Expr]:
+    """Checks a clause, and gives the piece that it is bound to as well.
+
+    One that `stands` is in force through entries. But if it may work from `anywhere`, and speaks of
+    its own card, it is found through that card instead.
+    """
+    game, origin, span = scope.game, scope.origin, node.span
+    condition = node.condition if isinstance(node, ast.Guarded | ast.Trigger) else None
+    node = node.statement if isinstance(node, ast.Guarded) else node
+    once = isinstance(node, ast.Trigger) and node.once is not None
+    if once and scope.outer is None:
+        raise mistake("misplaced", "'once' delays an effect, so it belongs inside one", span)
+    source, you = scope.locals.new(), scope.locals.new()
+    if stands and scope.outer is None:
+        scope.names["you"] = Value(PLAYER, you)
+        if origin.army is None:
+            scope.names["this"] = Value(this_type(game, origin), source)
+    head = _head(scope, node)
+    target = _target(scope, head, span)
+    probe = scope.inner()
+    slots = probe.take(target.parameters)
+    if not stands and "you" in probe.names:
+        scope.names["you"] = probe.names["you"]
+    pattern = patterns.match(scope, head.name, head.arguments, target.parameters, slots)
+    if head.stage is Stage.AFTER and target.result:
+        slots.append(scope.locals.new())
+        scope.names["result"] = Value(target.result, slots[-1])
+    tests = list(pattern.tests)
+    if scope.outer is None:
+        tests.append(text_works(game, origin, source))
+    with game.attempt():
+        tests += [expressions.condition(scope, condition)] if condition else []
+    effect = _effect(scope, node, head, target)
+    bound = head.bound and expressions.number(scope, head.bound)
+    parameters = [source, you, *slots, *(local for _, local in scope.captured)]
+
+    def function(value: c.Expr, *, gives_list: bool = False) -> int:
+        built = scope.function(parameters, span, value, gives_list=gives_list)
+        return assembly.add(game.out.functions, built)
+
+    action = None
+    if isinstance(effect, list):
+        action = assembly.add(game.out.procedures, scope.procedure(parameters, span, effect))
+    elif effect:
+        action = function(effect.code, gives_list=isinstance(effect.type, Many))
+    own = pattern.own if anywhere else None
+    reason = messages.check(game, head.reason, target.parameters)
+    described = p.Clause(
+        target.index,
+        head.verb,
+        origin.layer,
+        origin.label,
+        origin.card,
+        reason,
+        span,
+        game.sense(span),
+    )
+    override = Override(
+        index=assembly.add(game.out.clauses, described),
+        verb=head.verb,
+        stage=head.stage,
+        origin=origin,
+        applies=function(ops.all_of(tests)),
+        action=action,
+        bound=function(bound) if bound else None,
+        own=own,
+        hook=game.out.hook((target, head.stage)) if stands and own is None else None,
+        captured=len(scope.captured),
+        once=once,
+        unconditional=not condition and len(pattern.tests) == (own is not None) and not scope.outer,
+        span=span,
+    )
+    target.overrides.append(override)
+    return override, pattern.bound or ops.NOTHING
+
+
+def _effect(
+    scope: Scope, node: ast.Node, head: _Head, target: RuleSymbol | StepSymbol
+) -> Statements | Value | None:
+    if isinstance(node, ast.Trigger):
+        gives: Type | None = target.result if head.stage is Stage.INSTEAD else None
+        body = statements.block(evolve(scope, gives=gives), node.body)
+        return [*body, c.Return(steps.default_result(gives))]
+    if head.amount is None:
+        return None
+    assert target.result
+    wanted = target.result
+    if head.verb == "divide" and expressions.number(scope, head.amount) == ops.ZERO:
+        raise mistake("division-by-zero", "this divides by zero", head.amount.span)
+    return expressions.typed(scope, head.amount, wanted)

@@ -1,0 +1,145 @@
+"""Declares named rules and checks their rulebook values. A rule is checked when first used."""
+
+from collections.abc import Sequence
+
+from dsl import ast, limits, ops
+from dsl import code as c
+from dsl.check import binders, expressions, messages, secrets, streams, table
+from dsl.check.game import Game
+from dsl.check.scope import Eye, Scope
+from dsl.check.symbols import KeywordSymbol, Origin, RuleSymbol, Signature
+from dsl.check.values import Checked, Value
+from dsl.diagnostics import Mistake, Span, mistake
+from dsl.program import Layer, Parameter
+from dsl.types import NOTHING, YES_OR_NO, Many, Passed, Type
+
+HAS_TEXT = "has_text"
+
+
+def _symbol(
+    game: Game, name: str, parameters: tuple[Parameter, ...], origin: Origin, span: Span, index: int
+) -> RuleSymbol:
+    function, base = game.out.reserve_function(), game.out.reserve_function()
+    return RuleSymbol(name, index, parameters, origin, span, function, base)
+
+
+def _named(
+    game: Game, name: str, parameters: tuple[Parameter, ...], origin: Origin, span: Span
+) -> RuleSymbol:
+    rule = _symbol(game, name, parameters, origin, span, len(game.named))
+    game.named.append(rule)
+    game.rules[name] = rule
+    return rule
+
+
+def _signature(rule: RuleSymbol) -> Signature:
+    types = tuple(each.type for each in rule.parameters)
+    return Signature(types, lambda scope, given, span: use(scope, rule, given, span), rule.span)
+
+
+def _settle(game: Game, rule: RuleSymbol, value: c.Expr) -> RuleSymbol:
+    """Gives a yes-or-no rule of the language's own its base, which speaks of slot 0 and up."""
+    scope = Scope(game, rule.origin, rule.name)
+    game.out.functions[rule.base] = scope.function(scope.take(rule.parameters), rule.span, value)
+    rule.result = YES_OR_NO
+    return rule
+
+
+def for_keyword(game: Game, name: ast.Name, origin: Origin) -> RuleSymbol:
+    """Having a keyword is a rule, so that granting it is an override like any other."""
+    return _named(game, name.text, (Parameter("piece", game.any_piece),), origin, name.span)
+
+
+def for_action(
+    game: Game, name: ast.Name, index: int, parameters: tuple[Parameter, ...], base: c.Expr
+) -> RuleSymbol:
+    origin = Origin(Layer.RULEBOOK, name.span.file)
+    return _settle(game, _symbol(game, name.text, parameters, origin, name.span, index), base)
+
+
+def declare(game: Game) -> None:
+    assert game.linked.game
+    heading = game.linked.game.span
+    piece = (Parameter("piece", game.any_piece),)
+    has_text = _named(game, HAS_TEXT, piece, Origin(Layer.RULEBOOK, heading.file), heading)
+    game.declared["rule", HAS_TEXT] = heading
+    game.built_in[HAS_TEXT] = [_signature(_settle(game, has_text, ops.YES))]
+    for name, keyword in game.keywords.items():
+        printed = [name in card.keywords for card in game.cards]
+        lookup = game.out.table(("keyword", name), printed.__iter__)
+        _settle(game, keyword.rule, c.Lookup(lookup, c.About(c.Fact.FACE, c.Local(0))))
+    for node, origin in game.declarations(ast.Rule):
+        with game.attempt(node.name):
+            game.claim("rule", node.name.text, node.name.span)
+            parameters = binders.parameters(game, node.parameters)
+            rule = _named(game, node.name.text, parameters, origin, node.span)
+            rule.node, rule.fixed = node, node.fixed is not None
+            table.add_property(game, rule.name, _signature(rule))
+
+
+def check_all(game: Game) -> None:
+    for rule in game.rules.values():
+        with game.attempt():
+            result_of(game, rule, rule.span)
+
+
+def result_of(game: Game, rule: RuleSymbol, used_at: Span) -> Type:
+    if rule.result:
+        return rule.result
+    if rule.broken:
+        raise Mistake
+    at_work = [each.name for each in game.rules.values() if each.at_work]
+    if rule.at_work:
+        message = f"this rule is endless: {' and '.join(at_work)} would be worked out for ever"
+        raise mistake("endless-rule", message, used_at)
+    if len(at_work) >= limits.RULE_DEPTH:
+        message = f"more than {limits.RULE_DEPTH} rules depend on one another here"
+        raise mistake("too-deep", message, used_at)
+    try:
+        rule.at_work = True
+        rule.result = _check_base(game, rule)
+    finally:
+        rule.at_work, rule.broken = False, rule.result is None
+    return rule.result
+
+
+def _check_base(game: Game, rule: RuleSymbol) -> Type:
+    node = rule.node
+    assert node
+    scope = Scope(game, rule.origin, rule.name, Eye.YOURS, in_rule=True)
+    parameters = scope.take(rule.parameters)
+    checked = expressions.narrowed(scope, expressions.check(scope, node.value))
+    if checked.type == NOTHING:
+        raise expressions.wrong_type(scope, node.value.span, NOTHING, "a value")
+    value = expressions.convert(scope, checked, checked.type, node.value.span)
+    is_list = isinstance(value.type, Many)
+    game.out.functions[rule.base] = scope.function(
+        parameters, node.span, value.code, gives_list=is_list
+    )
+    with game.attempt():
+        if node.reason and value.type != YES_OR_NO:
+            message = "only a rule that is yes or no gives a reason for its no"
+            raise mistake("misplaced", message, node.reason.span)
+        rule.reason = messages.check(game, node.reason, rule.parameters)
+    return expressions.public(value.type)
+
+
+def use(scope: Scope, rule: RuleSymbol, given: Sequence[Checked], span: Span) -> Checked:
+    result = result_of(scope.game, rule, span)
+    arguments = []
+    for position, each in enumerate(given):
+        assert isinstance(each, Value)
+        secrets.passing(scope, each.type, Passed(rule.name, position), span)
+        arguments.append(each.code)
+    secrets.consulting(scope, rule.name, span)
+    if scope.eye is not Eye.REFEREE:
+        scope.game.calls.append((scope.within, rule.name, scope.origin, span))
+    call = c.Call(rule.function, tuple(arguments))
+    if isinstance(result, Many):
+        return streams.over(scope.locals, result.element, call)
+    return Value(result, call)
+
+
+def has(scope: Scope, keyword: KeywordSymbol, piece: Value, span: Span) -> c.Expr:
+    secrets.face(scope, piece, span)
+    return c.Call(keyword.rule.function, (piece.code,))

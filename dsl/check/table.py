@@ -1,0 +1,200 @@
+"""Declares options, enumerations, places and kinds: the types of a game."""
+
+import re
+from collections.abc import Mapping, Sequence
+from string import ascii_lowercase
+
+from dsl import ast, limits
+from dsl import code as c
+from dsl.check import binders, expressions, geometry, secrets
+from dsl.check.game import Game
+from dsl.check.scope import Scope
+from dsl.check.symbols import CardSymbol, KindSymbol, Origin, Signature
+from dsl.check.values import Checked, Value
+from dsl.diagnostics import Span, mistake, nearest
+from dsl.program import Option, Parameter
+from dsl.types import NUMBER, YES_OR_NO, Piece, Type, Values, fits
+
+
+def declare_options(game: Game, chosen: Mapping[str, str]) -> None:
+    for node, _ in game.declarations(ast.ChoiceOption):
+        with game.attempt(node.name, *node.values):
+            of = _values(game, node.name.text, node.values)
+            value = _option(game, node, of.names, of.names[0], chosen)
+            _constant(game, node.name, Value(of, c.Const(of.names.index(value))))
+    for number, _ in game.declarations(ast.NumberOption):
+        with game.attempt(number.name):
+            allowed = range(number.low.value, number.high.value + 1)
+            if number.usual.value not in allowed:
+                raise mistake("bad-option", "the usual value is out of range", number.usual.span)
+            value = _option(game, number, allowed, str(number.usual.value), chosen)
+            _constant(game, number.name, Value(NUMBER, c.Const(int(value))))
+    known = [option.name for option in game.options]
+    for name in sorted(chosen.keys() - known - game.doubtful):
+        with game.attempt():
+            guess = nearest(name, known)
+            hint = f"did you mean {guess}?" if guess else f"it has: {', '.join(known) or 'none'}"
+            assert game.linked.game
+            message = f"this game has no option {name}"
+            raise mistake("bad-setting", message, game.linked.game.span, hint)
+
+
+def _option(
+    game: Game,
+    node: ast.ChoiceOption | ast.NumberOption,
+    allowed: tuple[str, ...] | range,
+    default: str,
+    chosen: Mapping[str, str],
+) -> str:
+    name = node.name.text
+    value = chosen.get(name, default)
+    if isinstance(allowed, range):
+        valid = bool(re.fullmatch("[0-9]{1,10}", value)) and int(value) in allowed
+        described = f"a number from {allowed[0]} to {allowed[-1]}"
+    else:
+        valid, described = value in allowed, "one of " + ", ".join(allowed)
+    if not valid:
+        with game.attempt():
+            raise mistake("bad-setting", f"{name} cannot be {value}: it is {described}", node.span)
+        value = default
+    game.options.append(Option(name, allowed, default, value, node.span, game.sense(node.span)))
+    return value
+
+
+def _constant(game: Game, name: ast.Name, value: Value) -> None:
+    game.claim("constant", name.text, name.span)
+    game.constants[name.text] = value
+
+
+def _values(
+    game: Game, name: str, names: Sequence[ast.Name], *, is_place: bool = False, columns: int = 0
+) -> Values:
+    of = Values(name, tuple(each.text for each in names), is_place, columns)
+    for number, each in enumerate(names):
+        with game.attempt():
+            _constant(game, each, Value(of, c.Const(number)))
+    return of
+
+
+def _type(game: Game, name: ast.Name, of: Type) -> None:
+    if name.text.lower() in ("player", "number", "name"):
+        raise mistake("duplicate", f"{name.text} is already a type of the language", name.span)
+    game.claim("type", name.text.capitalize(), name.span)
+    game.types[name.text.lower()] = of
+
+
+def declare_values(game: Game) -> None:
+    for node, _ in game.declarations(ast.Enumeration):
+        with game.attempt(node.name):
+            _type(game, node.name, _values(game, node.name.text, node.values))
+    for row, _ in game.declarations(ast.NamedPlaces):
+        with game.attempt(row.name):
+            _places(game, row.name, row.values, len(row.values) if row.in_a_row else 0)
+    for grid, origin in game.declarations(ast.Grid):
+        with game.attempt(grid.name):
+            _grid(game, grid, origin)
+
+
+def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
+    scope = Scope(game, origin, node.name.text)
+    columns = expressions.constant(scope, node.columns, NUMBER)
+    rows = expressions.constant(scope, node.rows, NUMBER)
+    if not (0 < columns <= len(ascii_lowercase) and 0 < rows * columns <= limits.PLACES):
+        message = f"a grid has 1 to 26 columns, and at most {limits.PLACES} places"
+        raise mistake("too-large", message, node.span)
+    names = [f"{letter}{row + 1}" for row in range(rows) for letter in ascii_lowercase[:columns]]
+    _places(game, node.name, [ast.Name(node.span, name) for name in names], columns)
+    game.types.setdefault("edge", geometry.EDGE)
+    for number, edge in enumerate(geometry.EDGE.names):
+        game.constants.setdefault(edge, Value(geometry.EDGE, c.Const(number)))
+
+
+def _places(game: Game, name: ast.Name, names: Sequence[ast.Name], columns: int) -> None:
+    if len(names) > limits.PLACES:
+        raise mistake("too-large", f"there may be at most {limits.PLACES} places", name.span)
+    place = _values(game, name.text, names, is_place=True, columns=columns)
+    _type(game, name, place)
+    if columns:
+        geometry.declare(game, place)
+
+
+def declare_kinds(game: Game) -> None:
+    nodes = []
+    for node, origin in game.declarations(ast.Kind):
+        with game.attempt(node.name, *(field.name for field in node.fields)):
+            parent = game.kind(node.parent) if node.parent else None
+            _type(game, node.name, NUMBER)  # a stand-in, until all its sorts are known
+            index = len(game.kinds)
+            back = parent.back if parent else index
+            game.kinds.append(KindSymbol(node.name.text, index, back, node.span, parent, {index}))
+            nodes.append((node, origin))
+            while parent:
+                parent.family.add(index)
+                parent = parent.parent
+    for kind in game.kinds:
+        game.types[kind.name.lower()] = Piece(frozenset(kind.family), kind.name)
+    game.types.setdefault("piece", game.any_piece)
+    game.types.setdefault("card", game.any_piece)
+    for kind, (node, origin) in zip(game.kinds, nodes, strict=True):
+        if kind.parent:
+            kind.fields.update(kind.parent.fields)
+            kind.defaults.update(kind.parent.defaults)
+        for field in node.fields:
+            with game.attempt(field.name):
+                _field(Scope(game, origin, kind.name), kind, field)
+        game.cards.append(CardSymbol(kind.name, kind.index, kind.span, dict(kind.defaults)))
+    for name in dict.fromkeys(name for kind in game.kinds for name in kind.fields):
+        with game.attempt():
+            _field_property(game, name)
+
+
+def _field(scope: Scope, kind: KindSymbol, node: ast.Field) -> None:
+    game, name = scope.game, node.name.text
+    named_after = game.types.get(name.lower())
+    of: Type = named_after if isinstance(named_after, Values) else NUMBER
+    if node.type:
+        of = binders.named_type(game, node.type)
+    if of not in (NUMBER, YES_OR_NO) and not isinstance(of, Values):
+        message = "a card's field is a number, yes or no, or one of some values"
+        raise mistake("wrong-type", message, node.span)
+    game.claim(f"field of {kind.name}", name, node.span)
+    game.declared.setdefault(("field", name), node.span)
+    for other in game.kinds:
+        if name in other.fields and other.fields[name].type != of:
+            message = f"{name} is {other.fields[name].type} on {other.name}, and must be so here"
+            raise mistake("wrong-type", message, node.span)
+    kind.fields[name] = Parameter(name, of)
+    if node.default:
+        kind.defaults[name] = expressions.constant(scope, node.default, of)
+    elif of == YES_OR_NO:
+        kind.defaults[name] = 0
+
+
+def field_table(game: Game, name: str) -> int:
+    return game.out.table(
+        ("field", name), lambda: (card.fields.get(name, 0) for card in game.cards)
+    )
+
+
+def _field_property(game: Game, name: str) -> None:
+    kinds = [kind for kind in game.kinds if name in kind.fields]
+    of = kinds[0].fields[name].type
+
+    def build(scope: Scope, given: Sequence[Checked], span: Span) -> Value:
+        assert isinstance(given[0], Value)
+        return Value(of, c.Lookup(field_table(game, name), secrets.face(scope, given[0], span)))
+
+    label = " or ".join(kind.name for kind in kinds if kind.parent not in kinds)
+    pieces = Piece(frozenset(kind.index for kind in kinds), label)
+    add_property(game, name, Signature((pieces,), build, game.declared["field", name]))
+
+
+def add_property(game: Game, name: str, signature: Signature) -> None:
+    """Two properties may share a name if their arguments tell them apart."""
+    assert signature.declared
+    for other in game.properties.get(name, ()):
+        same_count = len(other.parameters) == len(signature.parameters)
+        if same_count and all(map(fits, other.parameters, signature.parameters)):
+            message = f"{name} is already declared, at {other.declared}"
+            raise mistake("duplicate", message, signature.declared)
+    game.properties.setdefault(name, []).append(signature)

@@ -1,0 +1,81 @@
+"""Makes everything end, at no cost to code that plainly does."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve
+
+from dsl import code as c
+from dsl import limits
+from dsl.finish.graph import components, function_calls, procedure_calls
+from dsl.trees import children, rebuild
+
+# Work is estimated in instructions, with this many passes to a loop. A stretch of code that may do
+# more than _WORK_PER_TICK spends a step, so that the budget bounds even loops inside loops.
+_PASSES = 20
+_WORK_PER_TICK = 20_000
+
+
+def guard_cycles(code: c.Code, bases: Mapping[int, int]) -> c.Code:
+    """Gives a fallback to each overridden rule that may be asked for while it is worked out."""
+    functions = list(code.functions)
+    for group, is_cycle in components(function_calls(code)):
+        for index in group:
+            if is_cycle and index in bases:
+                functions[index] = evolve(functions[index], fallback=bases[index])
+    return evolve(code, functions=tuple(functions))
+
+
+def add_ticks(code: c.Code) -> c.Code:
+    functions, procedures = list(code.functions), list(code.procedures)
+    meter = _Meter()
+    for group, _ in components(function_calls(code)):
+        for index in group:
+            function = functions[index]
+            value, work = meter.measure(function.value, function.site)
+            if work > _WORK_PER_TICK or function.fallback is not None:
+                value, work = c.Do((c.Tick(function.site),), value), 1
+            functions[index], meter.functions[index] = evolve(function, value=value), work
+    for group, is_cycle in components(procedure_calls(code)):
+        for index in group:
+            procedure = procedures[index]
+            whole, work = meter.measure(c.Case(0, procedure.body), procedure.site)
+            body = whole.body
+            if work > _WORK_PER_TICK or is_cycle:
+                body, work = (c.Tick(procedure.site), *body), 1
+            procedures[index], meter.procedures[index] = evolve(procedure, body=body), work
+    return c.Code(tuple(functions), tuple(procedures))
+
+
+class _Meter:
+    def __init__(self) -> None:
+        self.functions: dict[int, int] = {}
+        self.procedures: dict[int, int] = {}
+
+    def measure(self, node: Any, site: int) -> tuple[Any, int]:
+        """The node with Ticks in its costly loops, and the work that it may do between Ticks."""
+        inner = children(node, c.Node)
+        measured = [self.measure(child, site) for child in inner]
+        if any(new is not old for (new, _), old in zip(measured, inner, strict=True)):
+            replacements = iter(measured)
+            node = rebuild(node, c.Node, lambda _: next(replacements)[0])
+        works = [work for _, work in measured]
+        work = 1 + (max(works) if isinstance(node, c.Switch) else sum(works))
+        if isinstance(node, c.Call):
+            work += self.functions.get(node.function, 0)
+        elif isinstance(node, c.Run):
+            work += self.procedures.get(node.procedure, 0)
+        elif isinstance(node, c.For):
+            if work * _PASSES > _WORK_PER_TICK or _is_open_ended(node.source):
+                return evolve(node, body=(c.Tick(site), *node.body)), 1
+            work *= _PASSES
+        return node, work
+
+
+def _is_open_ended(source: c.Expr) -> bool:
+    if not isinstance(source, c.Counting) or isinstance(source.stop, c.PieceCount):
+        return False
+    start, stop = source.start, source.stop
+    if isinstance(start, c.Const) and isinstance(stop, c.Const):
+        return stop.value - start.value > limits.PLACES
+    return True
