@@ -1,0 +1,87 @@
+"""What happened, as the referee saw it. `eyes` says who saw a face; views.py hides the rest.
+
+A log is a chain of (latest event, earlier log) pairs, so that a copy of a state shares it.
+"""
+
+from typing import NamedTuple, Optional
+
+
+class Glimpse(NamedTuple):
+    """A piece as it was at some moment."""
+
+    piece: int
+    card: int
+    zone: int
+    controller: int
+    eyes: int
+
+
+class Chose(NamedTuple):
+    """`position` is the move's place in its list, or None if it was taken automatically."""
+
+    seat: int
+    move: tuple[int, ...]
+    position: int | None
+    pieces: tuple[Glimpse, ...]
+
+
+class Chanced(NamedTuple):
+    chance: int
+    value: int
+
+
+class Moved(NamedTuple):
+    """A piece is created from the zone GONE, and removed to it."""
+
+    piece: int
+    card: int
+    source: int
+    target: int
+    eyes: int
+    face_down: int
+
+
+class Shown(NamedTuple):
+    """A piece was revealed, looked at, or turned up."""
+
+    glimpse: Glimpse
+
+
+class Shuffled(NamedTuple):
+    zone: int
+
+
+class Changed(NamedTuple):
+    variable: int
+    holder: int
+    before: int
+    after: int
+    pieces: tuple[Glimpse, ...]
+
+
+class Began(NamedTuple):
+    rule: int
+    seat: int
+
+
+class Said(NamedTuple):
+    message: int
+    arguments: tuple[int, ...]
+    pieces: tuple[Glimpse, ...]
+
+
+class Started(NamedTuple):
+    pass
+
+
+Event = Chose | Chanced | Moved | Shown | Shuffled | Changed | Began | Said | Started
+Log = tuple[Event, Optional["Log"]]
+
+
+def events(log: Log | None, since: Log | None = None) -> list[Event]:
+    """The events in order, from just after the earlier log `since`."""
+    found = []
+    while log is not None and log is not since:
+        event, log = log
+        found.append(event)
+    return found[::-1]

@@ -1,0 +1,245 @@
+"""The primitive changes to pieces, and the sources that list them (see dsl.code.Op)."""
+
+from collections.abc import Iterable, Sequence
+
+from dsl.code import Slot
+from dsl.program import ALL_EYES, GONE, REFEREE_EYE
+from dsl.types import NONE
+from interpreter import effects
+from interpreter.faults import Fault
+from interpreter.log import Moved, Shown, Shuffled
+from interpreter.plan import Pile, is_piece
+from interpreter.state import State
+
+
+def move(s: State, site: int, piece: int, target: int, bottom: int, down: int) -> None:
+    """A removed piece stays removed. One that is put in a removed piece's zone is removed too."""
+    if s.zone[piece] != GONE:
+        holder = s.plan.piles[target].piece
+        if holder != NONE and s.zone[holder] == GONE:
+            remove(s, piece)
+        else:
+            _relocate(s, site, piece, target, bottom, down)
+
+
+def _relocate(s: State, site: int, piece: int, target: int, bottom: int, down: int) -> None:
+    plan, zones = s.plan, s.zones
+    source, card = s.zone[piece], s.card[piece]
+    old, new = plan.piles[source], plan.piles[target]
+    if new.covered and not new.covered[new.sizes[card]]:
+        raise Fault("off-the-board", site)
+    if old.is_deck and source in s.ordered:
+        _leave_order(s, source, zones[source].index(piece))
+    for each in old.covered[old.sizes[card]] if old.covered else (source,):
+        _take_out(zones, each, piece)
+    for each in new.covered[new.sizes[card]] if new.covered else (target,):
+        zones[each] = (piece, *zones[each]) if bottom else (*zones[each], piece)
+    if new.is_deck:
+        below, above = s.ordered.get(target, (0, 0))
+        s.ordered[target] = (below + 1, above) if bottom else (below, above + 1)
+    s.zone[piece] = target
+
+    controller = was_controller = s.controller[piece]
+    changes_zone = old.zone != new.zone
+    if new.seat != NONE:
+        controller = new.seat
+    elif new.piece != NONE:
+        controller = s.controller[new.piece]
+    elif changes_zone and target != GONE:
+        controller = s.owner[piece]
+    s.controller[piece] = controller
+    if changes_zone:
+        _arrive(s, piece, old, new)
+
+    # Only where faces are seen does lying face down mean anything.
+    was_down, was_seen = s.down[piece], s.sight[piece]
+    down = s.down[piece] = down if new.sight == ALL_EYES else 0
+    sight = was_seen if target == GONE else _sight(new, controller, down)
+    s.sight[piece] = sight
+    if old.sight != ALL_EYES and sight != ALL_EYES and not old.is_deck:
+        _forget(s, source)
+    if plan.standing[card] and (changes_zone or controller != was_controller or down != was_down):
+        effects.refresh(s, piece)
+    if s.log:
+        eyes = sight if source == GONE else was_seen | sight
+        s.log = (Moved(piece, card, source, target, eyes, down), s.log)
+
+
+def _take_out(zones: list[tuple[int, ...]], zone: int, piece: int) -> None:
+    pile = zones[zone]
+    at = pile.index(piece)
+    zones[zone] = pile[:at] + pile[at + 1 :]
+
+
+def _leave_order(s: State, deck: int, position: int) -> None:
+    below, above = s.ordered.pop(deck)
+    if position < below:
+        below -= 1
+    elif position >= len(s.zones[deck]) - above:
+        above -= 1
+    if below or above:
+        s.ordered[deck] = below, above
+
+
+def _arrive(s: State, piece: int, old: Pile, new: Pile) -> None:
+    """A piece that changes zone comes fresh. A removed one keeps its counters."""
+    if old.gathered is not None:
+        _take_out(s.zones, old.gathered, piece)
+    if new.gathered is not None:
+        s.zones[new.gathered] += (piece,)
+    s.clock = s.arrival[piece] = s.clock + 1
+    if s.marked[piece]:
+        effects.drop_bound(s, piece)
+        if new.zone != NONE:
+            layout = s.plan.program.layout
+            start = len(layout.cells) + piece * len(layout.piece_cells)
+            s.cells[start : start + len(layout.piece_cells)] = layout.piece_cells
+            s.marked[piece] = s.plan.unique[s.card[piece]]
+
+
+def _sight(pile: Pile, controller: int, down: int) -> int:
+    if pile.sight and not down:
+        return pile.sight
+    return REFEREE_EYE | (0 if controller == NONE else 1 << controller)
+
+
+def _forget(s: State, zone: int) -> None:
+    """Whoever was shown some of a hidden zone can no longer tell which of it they saw."""
+    pile = s.plan.piles[zone]
+    for piece in s.zones[zone]:
+        s.sight[piece] = _sight(pile, s.controller[piece], s.down[piece])
+
+
+def flip(s: State, piece: int, down: int) -> None:
+    pile = s.plan.piles[s.zone[piece]]
+    if s.down[piece] != down and pile.sight == ALL_EYES and pile.zone != NONE:
+        s.down[piece] = down
+        s.sight[piece] = _sight(pile, s.controller[piece], down)
+        effects.refresh(s, piece)
+        if s.log and down:
+            s.log = (Moved(piece, s.card[piece], s.zone[piece], s.zone[piece], ALL_EYES, 1), s.log)
+        elif s.log:
+            s.log = (Shown(s.glimpse(piece)), s.log)
+
+
+def show(s: State, piece: int, eyes: int) -> None:
+    if eyes & ~s.sight[piece]:
+        s.sight[piece] |= eyes
+        if s.log:
+            s.log = (Shown(s.glimpse(piece)._replace(eyes=eyes | REFEREE_EYE)), s.log)
+
+
+def shuffle(s: State, deck: int) -> None:
+    s.ordered.pop(deck, None)
+    _forget(s, deck)
+    if s.log:
+        s.log = (Shuffled(deck), s.log)
+
+
+def control(s: State, piece: int, player: int) -> None:
+    """In a player's zone, control goes with the zone: the piece crosses to theirs."""
+    pile = s.plan.piles[s.zone[piece]]
+    if s.controller[piece] == player or pile.zone == NONE:
+        return
+    if pile.seat != NONE:
+        target = s.zone[piece] + (player - pile.seat) * s.plan.program.zones[pile.zone].stride
+        _relocate(s, NONE, piece, target, 0, s.down[piece])
+    else:
+        s.controller[piece] = player
+        s.sight[piece] |= _sight(pile, player, s.down[piece])
+        s.marked[piece] = 1
+        effects.refresh(s, piece)
+    for held in _held(s, piece):
+        control(s, held, player)
+
+
+def _held(s: State, piece: int) -> list[int]:
+    layout = s.plan.program.layout
+    start = layout.zones + piece * layout.piece_zones
+    return [each for zone in s.zones[start : start + layout.piece_zones] for each in zone]
+
+
+def add_rows(s: State, cards: Sequence[int], owner: int, zone: int) -> range:
+    """Adds new pieces to the tables, and to a zone that has no place."""
+    plan, first, count = s.plan, len(s.card), len(cards)
+    layout, pile = plan.program.layout, plan.piles[zone]
+    s.card += cards
+    s.back += [plan.backs[card] for card in cards]
+    s.marked += [plan.unique[card] for card in cards]
+    s.owner += [owner] * count
+    s.controller += [owner] * count
+    s.zone += [zone] * count
+    s.down += [0] * count
+    s.sight += [_sight(pile, owner, 0)] * count
+    s.arrival += [0] * count
+    s.cells += layout.piece_cells * count
+    s.zones += [()] * (layout.piece_zones * count)
+    added = range(first, first + count)
+    s.zones[zone] += tuple(added)
+    return added
+
+
+def create(s: State, site: int, card: int, owner: int, target: int, down: int) -> None:
+    if s.released:
+        piece, s.released = s.released[0], s.released[1:]
+        s.zones[GONE] += (piece,)
+        s.card[piece], s.back[piece], s.marked[piece] = card, s.plan.backs[card], 1
+        s.owner[piece] = s.controller[piece] = owner
+    elif len(s.card) < s.plan.program.layout.pieces:
+        piece = add_rows(s, (card,), owner, GONE)[0]
+    else:
+        raise Fault("too-many-pieces", site)
+    holder = s.plan.piles[target].piece
+    if holder == NONE or s.zone[holder] != GONE:
+        _relocate(s, site, piece, target, 0, down)
+    s.result = piece
+
+
+def remove(s: State, piece: int) -> None:
+    """What a removed piece holds goes with it."""
+    pending = [piece]
+    while pending:
+        if s.zone[piece := pending.pop()] != GONE:
+            _relocate(s, NONE, piece, GONE, 0, 0)
+            pending += reversed(_held(s, piece))
+
+
+def release(s: State) -> None:
+    if not s.zones[GONE]:
+        return
+    used = {value for entries in s.entries for each in entries for value in each[Slot.SOURCE :]}
+    for variable in s.plan.program.variables:
+        if is_piece(variable.type):
+            used.update(s.value_of(variable, holder) for holder in s.holders(variable))
+    s.released += tuple(piece for piece in s.zones[GONE] if piece not in used)
+    s.zones[GONE] = tuple(piece for piece in s.zones[GONE] if piece in used)
+
+
+def drawable(s: State, zone: int) -> Sequence[int]:
+    pile = s.zones[zone]
+    if zone not in s.ordered:
+        return pile
+    below, above = s.ordered[zone]
+    return pile[-1:] if above or below == len(pile) else pile[below:]
+
+
+def distinct(s: State, pieces: Iterable[int], pinned: tuple[int, ...]) -> Iterable[int]:
+    card, zone, marked, down, owner = s.card, s.zone, s.marked, s.down, s.owner
+    first: dict[object, int] = {}
+    for piece in pieces:
+        alone = marked[piece] or down[piece] or piece in pinned
+        first.setdefault(piece if alone else (card[piece], zone[piece], owner[piece]), piece)
+    return first.values()
+
+
+def first_alike(s: State, pieces: Sequence[int], piece: int) -> int:
+    """The first of `pieces` that is interchangeable with `piece`."""
+    card, marked, down = s.card, s.marked, s.down
+    if marked[piece] or down[piece]:
+        return piece
+    wanted = card[piece]
+    for each in pieces:
+        if card[each] == wanted and not (marked[each] or down[each]):
+            if s.zone[each] == s.zone[piece] and s.owner[each] == s.owner[piece]:
+                return each
+    return piece

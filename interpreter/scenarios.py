@@ -1,0 +1,190 @@
+"""Plays scenarios. Chance that one does not dictate comes from the generator, with seed 0."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from dsl import program as p
+from dsl.diagnostics import Span
+from dsl.types import Many
+from interpreter import explain, runtime
+from interpreter.engine import Engine
+from interpreter.faults import MESSAGES, Fault
+from interpreter.naming import Namer, seat_name, words_of
+from interpreter.state import Observer, State, Status
+
+_MOVES_SHOWN = 8
+
+
+@frozen
+class Failure:
+    """The step that failed says what was expected; `found` says what was there instead."""
+
+    span: Span
+    found: str
+    fault: str | None = None
+
+
+class _Failed(Exception):
+    pass
+
+
+def run(engine: Engine, scenario: p.Scenario, observer: Observer | None = None) -> Failure | None:
+    player = _Player(engine, scenario)
+    player.s.observer = observer
+    for step in scenario.steps:
+        try:
+            player.take(step)
+        except _Failed as failed:
+            return Failure(step.span, str(failed))
+        except Fault as fault:
+            where = engine.program.sites[fault.site].span
+            return Failure(step.span, f"{MESSAGES[fault.code]} ({where})", fault.code)
+    return None
+
+
+class _Player:
+    def __init__(self, engine: Engine, scenario: p.Scenario) -> None:
+        self.engine = engine
+        self.program = engine.program
+        self.seats = scenario.seats
+        self.s: State = engine.lay_out(scenario.armies, explicit_chance=True)
+        # The decisions that a `given` has interrupted, to be asked again when it is done.
+        self.interrupted: list[tuple[int, int, int] | None] = []
+
+    def take(self, step: p.ScenarioStep) -> None:
+        s = self.s
+        if step.sort == "chance":
+            for word in step.words:
+                self._dictate(word)
+            return
+        self._settle()
+        if step.sort == "run":
+            if s.status == Status.OVER:
+                raise _Failed("the game is over")
+            waiting = s.status == Status.DECISION
+            self.interrupted.append((s.awaited, s.resume, s.to_move) if waiting else None)
+            self.engine.begin(s, step.code)
+            self._resume()
+        elif step.sort == "plays":
+            self.engine.play(s, self._position(step))
+            self._resume()
+        elif step.sort == "can":
+            self._position(step)
+        elif step.sort == "cannot":
+            self._check_refused(step)
+        elif step.sort == "holds":
+            if not self.engine.evaluate(s, step.code, eye=p.REFEREE_EYE):
+                raise _Failed("; ".join(map(self._probe, step.probes)) or "it does not hold")
+        elif not self._is_so(step):
+            raise _Failed(self._situation())
+
+    def _resume(self) -> None:
+        s = self.s
+        while s.status == Status.IDLE and self.interrupted:
+            s.eye = p.PUBLIC_EYE
+            if decision := self.interrupted.pop():
+                s.awaited, s.resume, s.to_move = decision
+                self.engine.ask_again(s)
+
+    def _settle(self) -> None:
+        while self.s.status == Status.CHANCE:
+            self.engine.happen(self.s, runtime.roll(self.s))
+            self._resume()
+
+    def _dictate(self, word: str) -> None:
+        s = self.s
+        if s.status != Status.CHANCE:
+            raise _Failed(f"nothing is left to chance when {word} is due: {self._situation()}")
+        namer, of = self._namer(p.REFEREE_EYE), self.program.chances[s.awaited].type
+        values = [value for value, _ in self.engine.outcomes(s)]
+        words = self._spelt([word])
+        found = [value for value in values if 1 in namer.spell(words, 0, of, value)]
+        if not found:
+            raise _Failed(f"chance can give: {self._some(namer.outcomes(of, values))}")
+        self.engine.happen(s, found[0])
+        self._resume()
+
+    def _namer(self, eye: int) -> Namer:
+        return Namer(self.s.plan, self.s.glimpse, eye)
+
+    def _spelt(self, words: Sequence[str]) -> list[str]:
+        named = (seat_name(self.seats.index(w)) if w in self.seats else w for w in words)
+        return words_of(" ".join(named))
+
+    def _readable(self, text: str) -> str:
+        for seat, name in enumerate(self.seats):
+            text = text.replace(seat_name(seat), name)
+        return text
+
+    def _some(self, texts: Sequence[str]) -> str:
+        more = f", and {len(texts) - _MOVES_SHOWN} more" if len(texts) > _MOVES_SHOWN else ""
+        return self._readable(", ".join(texts[:_MOVES_SHOWN]) + more)
+
+    def _situation(self) -> str:
+        s = self.s
+        if s.status == Status.OVER:
+            results = zip(self.seats, self.engine.returns(s), strict=True)
+            return "the game is over: " + ", ".join(f"{name} {score}" for name, score in results)
+        if s.status != Status.DECISION:
+            return "nobody is to move"
+        moves = self._namer(1 << s.to_move).moves(s.moves)
+        return f"{self.seats[s.to_move]} is to move, and can play: {self._some(moves)}"
+
+    def _matches(self, step: p.ScenarioStep) -> list[int]:
+        if self.s.status != Status.DECISION or self.s.to_move != step.seat:
+            raise _Failed(self._situation())
+        return self._namer(1 << step.seat).find(self._spelt(step.words), self.s.moves)
+
+    def _refusal(self, step: p.ScenarioStep) -> explain.Refusal:
+        return explain.refusal(
+            self.engine, self.s, self._spelt(step.words), self._namer(1 << step.seat)
+        )
+
+    def _position(self, step: p.ScenarioStep) -> int:
+        found = self._matches(step)
+        if not found:
+            raise _Failed(f"{self._readable(self._refusal(step).message)}; {self._situation()}")
+        if len(found) > 1:
+            moves = self._namer(1 << step.seat).moves(self.s.moves)
+            raise _Failed(f"it could mean: {self._some([moves[each] for each in found])}")
+        return found[0]
+
+    def _check_refused(self, step: p.ScenarioStep) -> None:
+        """A move that is merely misspelt must not pass for one that the rules forbid."""
+        if self._matches(step):
+            raise _Failed("it is a legal move")
+        known = {f'"{card.name}"' for card in self.program.cards}
+        if strange := [word for word in step.words if word.startswith('"') and word not in known]:
+            raise _Failed(f"there is no card {strange[0]}")
+        if all(offer.verb != step.words[0] for offer in self.program.offers):
+            raise _Failed(f"no move of this game starts with {step.words[0]}")
+        if step.detail:
+            refusal = self._refusal(step)
+            names = [cause.name.strip('"') for cause in refusal.causes]
+            if step.detail not in names and step.detail != self._readable(refusal.message):
+                raise _Failed(
+                    f"it is refused because of {', '.join(names) or 'no rule'}: {refusal.message}"
+                )
+
+    def _is_so(self, step: p.ScenarioStep) -> bool:
+        s, returns = self.s, self.engine.returns(self.s)
+        over = s.status == Status.OVER
+        if step.sort == "to move":
+            return s.status == Status.DECISION and s.to_move == step.seat
+        if step.sort == "wins":
+            others = returns[: step.seat] + returns[step.seat + 1 :]
+            return over and returns[step.seat] > max(others, default=0)
+        if step.sort == "scores":
+            return over and str(returns[step.seat]) == step.detail
+        if step.detail == "the game is drawn":
+            return over and (returns.count(max(returns)) > 1 or returns == [0])
+        return not over if step.detail == "the game goes on" else s.status == Status.IDLE
+
+    def _probe(self, probe: p.Probe) -> str:
+        namer = self._namer(p.REFEREE_EYE)
+        value = self.engine.evaluate(self.s, probe.function, eye=p.REFEREE_EYE)
+        if not isinstance(probe.type, Many):
+            return f"{probe.text} is {self._readable(namer.value(probe.type, value))}"
+        shown = [namer.value(probe.type.element, each) for each in value]
+        return f"{probe.text} is [{self._some(shown)}]"
