@@ -1,0 +1,23 @@
+"""Bulawa: load a tabletop game from its rule files, and play it. See docs/python.md."""
+
+from bulawa.bots import Bot, bot
+from bulawa.errors import BulawaError, IllegalMove, RuleFault, RulesError, SettingError
+from bulawa.game import Game, load
+from bulawa.moves import Move
+from bulawa.problems import Diagnostic
+from bulawa.state import State
+
+__all__ = [
+    "Bot",
+    "BulawaError",
+    "Diagnostic",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "RuleFault",
+    "RulesError",
+    "SettingError",
+    "State",
+    "bot",
+    "load",
+]

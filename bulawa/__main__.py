@@ -1,0 +1,3 @@
+from bulawa.cli import main
+
+main()

@@ -1,0 +1,76 @@
+"""From the names that a user gives to linked files, and from those to an Engine that is checked."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from attrs import frozen
+from platformdirs import user_cache_path
+
+from bulawa.library import Shelf
+from dsl.compiler import compile_game, in_order
+from dsl.diagnostics import Diagnostic, Mistake, Span
+from dsl.link import Linked, link
+from dsl.program import REFEREE_EYE, Program, Settings
+from dsl.syntax import grammar
+from interpreter.engine import Engine
+from interpreter.faults import MESSAGES, Fault
+
+Name = str | os.PathLike[str]
+
+
+@frozen
+class Built:
+    """`engine` is None exactly when a diagnostic is an error."""
+
+    engine: Engine | None
+    diagnostics: tuple[Diagnostic, ...]
+
+
+@cache
+def keep_parse_tables() -> None:
+    with suppress(OSError):
+        grammar.keep_tables_in(user_cache_path("bulawa", ensure_exists=True))
+
+
+def link_files(names: Sequence[Name], shelf: Shelf) -> Linked:
+    keep_parse_tables()
+    roots, faults = [], []
+    for name in names:
+        try:
+            roots.append(shelf.open(name))
+        except Mistake as error:
+            faults += [error.diagnostic] if error.diagnostic else []
+    return Linked(None, (), {}, tuple(faults)) if faults else link(roots, shelf)
+
+
+def build(linked: Linked, settings: Settings, *, scenarios: Settings | None = None) -> Built:
+    compiled = compile_game(linked, settings, scenarios=scenarios)
+    if compiled.program is None or linked.game is None:
+        return Built(None, compiled.diagnostics)
+    try:
+        engine = Engine(compiled.program)
+    except (RecursionError, SyntaxError, MemoryError):
+        # Python compiles only so many loops and conditions inside one another.
+        message = "these rules are nested too deeply to run"
+        faults = [Diagnostic("too-deep", message, Span.start_of(linked.game.span.file))]
+    else:
+        faults = [] if scenarios else _unfit_armies(engine, compiled.program)
+    return Built(None if faults else engine, in_order([*compiled.diagnostics, *faults]))
+
+
+def _unfit_armies(engine: Engine, program: Program) -> list[Diagnostic]:
+    faults = []
+    for index, army in enumerate(program.armies if program.requirements else ()):
+        s = engine.lay_out([index, *[None] * (program.players - 1)], logged=False)
+        heading = Span(army.span.file, army.span.line, army.span.column, army.span.line + 1, 1)
+        for each in program.requirements:
+            try:
+                if not engine.evaluate(s, each.function, 0, eye=REFEREE_EYE):
+                    message = f'"{army.name}" cannot be played: {each.text}'
+                    faults.append(Diagnostic("unfit-army", message, heading, f"see {each.span}"))
+            except Fault as fault:
+                span = program.sites[fault.site].span
+                faults.append(Diagnostic(fault.code, MESSAGES[fault.code], span))
+    return faults

@@ -1,0 +1,92 @@
+"""The work of `check` and `test`."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve, frozen
+
+from bulawa.building import Name, build, link_files
+from bulawa.library import Shelf, scenario_files
+from bulawa.problems import Diagnostic, present
+from dsl import ast
+from dsl.check.scenarios import settings_used
+from dsl.compiler import compile_game, in_order
+from dsl.link import Linked
+from dsl.program import Settings
+from interpreter import scenarios
+
+
+@frozen
+class Result:
+    """One scenario. If it failed, `line` and `step` are those of the step that did."""
+
+    name: str
+    ok: bool
+    file: str
+    line: int
+    step: str | None = None
+    found: str | None = None
+
+
+def check(names: Sequence[Name], options: Mapping[str, str]) -> tuple[Diagnostic, ...]:
+    """Checks a game and its expansions, with any scenarios that are written in those files."""
+    linked = link_files(names, Shelf())
+    settings = Settings(None, tuple(options.items()))
+    found = list(build(linked, settings).diagnostics)
+    for group in settings_used(linked):
+        found += compile_game(linked, settings, scenarios=group).diagnostics
+    return present(in_order(found), linked.sources)
+
+
+def test(
+    names: Sequence[Name], options: Mapping[str, str]
+) -> tuple[list[Result], list[Diagnostic]]:
+    """Runs the scenarios in and beside the first file. Each file of scenarios is compiled apart,
+    so that it can have cards and overrides of its own."""
+    shelf = Shelf()
+    linked = link_files(names, shelf)
+    built = build(linked, Settings(None, tuple(options.items())))
+    problems = list(present(built.diagnostics, linked.sources))
+    if built.engine is None:
+        return [], problems
+    root = shelf.open(names[0]).name
+    results = _run(linked, _included(linked, root), options, problems)
+    for path in scenario_files(shelf.paths[root]):
+        extended = link_files([*names, path], shelf)
+        own = extended.sources.keys() - linked.sources.keys()
+        problems += present(extended.diagnostics, extended.sources)
+        results += _run(extended, own, options, problems)
+    return results, list(dict.fromkeys(problems))
+
+
+def _included(linked: Linked, root: str) -> set[str]:
+    """The file, and those that it includes."""
+    own = {root}
+    for part in linked.parts:
+        file = part.file
+        if file.source.name in own:
+            paths = {each.path.text for each in file.declarations if isinstance(each, ast.Include)}
+            own |= {
+                to
+                for ref, to in linked.found.items()
+                if ref.origin == file.source.name and ref.text in paths
+            }
+    return own
+
+
+def _run(
+    linked: Linked, files: set[str], options: Mapping[str, str], problems: list[Diagnostic]
+) -> list[Result]:
+    results = []
+    for settings in settings_used(linked):
+        built = build(linked, Settings(None, tuple(options.items())), scenarios=settings)
+        problems += present(built.diagnostics, linked.sources)
+        for scenario in built.engine.program.scenarios if built.engine else ():
+            if built.engine and scenario.span.file in files:
+                result = Result(scenario.title, True, scenario.span.file, scenario.span.line)
+                if failure := scenarios.run(built.engine, scenario):
+                    step = linked.sources[failure.span.file].excerpt(failure.span)
+                    result = evolve(
+                        result, ok=False, line=failure.span.line, step=step, found=failure.found
+                    )
+                results.append(result)
+    return sorted(results, key=lambda each: (each.file, each.line))

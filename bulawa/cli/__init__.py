@@ -1,0 +1,57 @@
+"""The command line. Each command is the `command` of a module here, imported only when it runs."""
+
+import builtins
+import importlib
+import io
+import os
+import pkgutil
+import sys
+
+import click
+
+from bulawa import languages
+from bulawa.cli.shared import FAULTY, UNUSABLE, status_of
+from bulawa.errors import BulawaError, RuleFault, RulesError
+from bulawa.problems import harmless
+
+_NAMES = [each.name for each in pkgutil.iter_modules(__path__) if each.name != "shared"]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> builtins.list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _NAMES:
+            return None
+        found: click.Command = importlib.import_module(f"bulawa.cli.{cmd_name}").command
+        return found
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RulesError as error:
+            click.echo(error, err=True)
+            ctx.exit(status_of(error.diagnostics))
+        except RuleFault as error:
+            click.echo(harmless(str(error)), err=True)
+            ctx.exit(FAULTY)
+        except BulawaError as error:
+            click.echo(harmless(f"error: {error}"), err=True)
+            ctx.exit(UNUSABLE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bulawa")
+def commands() -> None:
+    """Check, test and play tabletop games from their rule files."""
+
+
+def main() -> None:
+    # Piped on Windows, the streams would use a code page that lacks some letters and every icon.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            keep = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
+    languages.speak(languages.of_system())
+    commands(prog_name="bulawa")

@@ -1,0 +1,93 @@
+"""A game with its expansions and options, ready to be started."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+
+from bulawa.building import Name, build, link_files
+from bulawa.errors import RulesError, SettingError
+from bulawa.library import Shelf
+from bulawa.problems import Diagnostic, present
+from bulawa.state import Start, State
+from dsl.diagnostics import fold, nearest
+from dsl.link import Linked
+from dsl.program import Settings
+from interpreter.engine import Engine
+
+
+def load(
+    game: Name, expansions: Sequence[Name] = (), options: Mapping[str, str | int] | None = None
+) -> "Game":
+    """Loads a bundled game or expansion by name, or a rule file by path. Raises RulesError."""
+    extras = [expansions] if isinstance(expansions, str) else expansions
+    return Game(link_files([game, *extras], Shelf()), options)
+
+
+class Game:
+    """`players` has the allowed counts, and `options` the value of every option."""
+
+    def __init__(self, linked: Linked, options: Mapping[str, str | int] | None = None) -> None:
+        self._linked = linked
+        self._chosen = tuple(sorted((name, str(value)) for name, value in (options or {}).items()))
+        self._engines: dict[int, Engine] = {}
+        self.warnings: tuple[Diagnostic, ...] = ()
+        program = self._engine(None).program
+        self.title = program.title
+        self.players = list(program.player_counts)
+        self.armies = [army.name for army in program.armies]
+        self.options = {option.name: option.chosen for option in program.options}
+
+    def _engine(self, players: int | None) -> Engine:
+        """Rules are compiled for each number of players, when it is first asked for."""
+        if players in self._engines:
+            return self._engines[players]
+        built = build(self._linked, Settings(players, self._chosen))
+        self.warnings = present(built.diagnostics, self._linked.sources)
+        if built.engine is None:
+            raise RulesError(self.warnings)
+        self._engines[built.engine.program.players] = built.engine
+        return built.engine
+
+    def start(
+        self,
+        seed: int | None = None,
+        players: int | None = None,
+        armies: Sequence[str] | None = None,
+        *,
+        explicit_chance: bool = False,
+        log: bool = True,
+    ) -> State:
+        """A new game. Seats that name no army take the others, in the order they are declared.
+
+        With `explicit_chance` the caller takes the chance steps. Without a `log` play is faster,
+        but the game cannot be recorded.
+        """
+        named = [self._army(name) for name in armies or ()]
+        count = max(len(named), self.players[0]) if players is None else players
+        if count not in self.players:
+            allowed = " or ".join(map(str, self.players))
+            raise SettingError(f"{self.title} is for {allowed} players, not {count}")
+        if len(named) > count:
+            raise SettingError(f"{len(named)} armies are named, for {count} players")
+        others = [each for each in range(len(self.armies)) if each not in named]
+        again = [seat % len(self.armies) if self.armies else None for seat in range(count)]
+        seats = [*named, *others, *again][:count]
+        start = Start(secrets.randbits(32) if seed is None else seed, tuple(seats))
+        return State.begin(
+            self, self._engine(count), start, explicit_chance=explicit_chance, log=log
+        )
+
+    def _army(self, name: str) -> int:
+        """Any part of a name will do, in any case and without diacritics, if only one has it."""
+        numbered = list(enumerate(self.armies))
+        found = (
+            [index for index, each in numbered if each == name]
+            or [index for index, each in numbered if fold(each) == fold(name)]
+            or [index for index, each in numbered if fold(name) in fold(each)]
+        )
+        if len(found) == 1:
+            return found[0]
+        guess = nearest(name, self.armies)
+        hint = f" (did you mean {guess}?)" if guess and not found else ""
+        problem = "more than one army is like" if found else "there is no army"
+        known = ", ".join(self.armies) or "none"
+        raise SettingError(f"{problem} {name}{hint}; this game has: {known}")

@@ -1,0 +1,157 @@
+"""A game in progress, as the API shows it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from attrs import frozen
+
+from bulawa.errors import IllegalMove, RuleFault, SettingError
+from bulawa.moves import Menu, Move, Outcomes
+from dsl.program import REFEREE_EYE
+from interpreter import explain, views
+from interpreter import state as core
+from interpreter.engine import Engine
+from interpreter.faults import Fault
+from interpreter.naming import Namer, words_of
+
+if TYPE_CHECKING:
+    from bulawa.game import Game
+
+_DECISION, _CHANCE = int(core.Status.DECISION), int(core.Status.CHANCE)
+_OVER, _BROKEN = int(core.Status.OVER), int(core.Status.BROKEN)
+
+
+@frozen
+class Start:
+    """How a game was started: its seed, and each seat's army."""
+
+    seed: int
+    armies: tuple[int | None, ...]
+
+
+class State:
+    """Made by `Game.start`."""
+
+    __slots__ = ("_among", "_engine", "_s", "_start", "game")
+
+    def __init__(self, game: Game, engine: Engine, start: Start, s: core.State) -> None:
+        self.game = game
+        self._engine = engine
+        self._start = start
+        self._s = s
+        self._among: Menu | Outcomes | None = None
+
+    @classmethod
+    def begin(
+        cls, game: Game, engine: Engine, start: Start, *, explicit_chance: bool, log: bool
+    ) -> State:
+        s = engine.lay_out(start.armies, start.seed, explicit_chance=explicit_chance, logged=log)
+        try:
+            engine.begin(s, engine.program.main)
+        except Fault as fault:
+            raise RuleFault.of(fault, engine.program) from None
+        return cls(game, engine, start, s)
+
+    @property
+    def players(self) -> int:
+        return self._engine.program.players
+
+    @property
+    def to_move(self) -> int | None:
+        """A seat from 0; None at a chance step or the end."""
+        return self._s.to_move if self._s.status == _DECISION else None
+
+    @property
+    def is_chance(self) -> bool:
+        return self._s.status == _CHANCE
+
+    @property
+    def is_over(self) -> bool:
+        """Also true once a RuleFault has stopped the game."""
+        return self._s.status in (_OVER, _BROKEN)
+
+    @property
+    def returns(self) -> list[int]:
+        """One number for each player; all 0 until the game is over."""
+        return self._engine.returns(self._s) if self._s.status == _OVER else [0] * self.players
+
+    @property
+    def decisions(self) -> int:
+        """How many moves the players have made."""
+        return self._s.decisions
+
+    def moves(self) -> list[Move]:
+        """The legal moves, in order. Empty only at a chance step or the end."""
+        s = self._s
+        if s.status != _DECISION:
+            return []
+        menu = self._among = self._among or Menu(s)
+        return [Move(menu, position) for position in range(len(s.moves))]
+
+    def outcomes(self) -> list[tuple[Move, Fraction]]:
+        """What chance may give, with probabilities that sum to 1. Empty except at a chance step."""
+        if not self.is_chance:
+            return []
+        values, odds = zip(*self._engine.outcomes(self._s), strict=True)
+        if self._among is None:
+            of = self._engine.program.chances[self._s.awaited].type
+            self._among = Outcomes(list(values), self._namer(REFEREE_EYE).outcomes(of, values))
+        return [(Move(self._among, position), each) for position, each in enumerate(odds)]
+
+    def play(self, move: Move | str) -> None:
+        """Plays a move, or its text. An IllegalMove gives the reason, and changes nothing."""
+        is_current = isinstance(move, Move) and move._among is self._among
+        position = (
+            move._position if isinstance(move, Move) and is_current else self._find(str(move))
+        )
+        among, self._among = self._among, None
+        try:
+            if isinstance(among, Outcomes):
+                self._engine.happen(self._s, among.values[position])
+            else:
+                self._engine.play(self._s, position)
+        except Fault as fault:
+            raise RuleFault.of(fault, self._engine.program) from None
+
+    def _find(self, text: str) -> int:
+        if self.is_over:
+            raise IllegalMove("the game is over")
+        texts = [str(each) for each in self.moves() or [pair[0] for pair in self.outcomes()]]
+        if text in texts:
+            return texts.index(text)
+        if self.is_chance:
+            raise IllegalMove(f"chance cannot give {text} here, only: {', '.join(texts)}")
+        words, namer = words_of(text), self._namer(1 << self._s.to_move)
+        found = namer.find(words, self._s.moves)
+        if len(found) > 1:
+            raise IllegalMove("that could mean " + ", or ".join(texts[each] for each in found))
+        if not found:
+            refusal = explain.refusal(self._engine, self._s, words, namer)
+            raise IllegalMove(refusal.message, refusal.causes)
+        return found[0]
+
+    def copy(self) -> State:
+        """An independent copy, at any decision or chance step."""
+        twin = State(self.game, self._engine, self._start, self._s.copy())
+        twin._among = self._among
+        return twin
+
+    def __copy__(self) -> State:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.copy()
+
+    def view(self, seat: int) -> dict[str, Any]:
+        """What that player sees now, as JSON-ready data."""
+        return views.view(self._s, self._seat(seat))
+
+    def _seat(self, seat: int) -> int:
+        if seat not in range(self.players):
+            raise SettingError(f"the seats are 0 to {self.players - 1}; there is no seat {seat}")
+        return seat
+
+    def _namer(self, eye: int) -> Namer:
+        return Namer(self._s.plan, self._s.glimpse, eye)
