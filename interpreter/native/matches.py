@@ -1,0 +1,60 @@
+"""Whole games between bots: who plays, and what is reported of each game."""
+
+from attrs import frozen
+
+from dsl import limits
+from interpreter import effects
+from interpreter.faults import Fault
+from interpreter.state import State
+
+BOTS = ("random", "greedy", "mcts")
+
+
+@frozen
+class Seat:
+    """`bot` is one of BOTS. `iterations` is its budget for each decision."""
+
+    bot: str
+    iterations: int = 1
+
+
+@frozen
+class Tally:
+    """How often one seat's copies of one card were drawn, were played, were left in the hand at
+    the end, and took effect."""
+
+    drawn: int = 0
+    played: int = 0
+    held: int = 0
+    fired: int = 0
+
+
+@frozen
+class Played:
+    """`first` made the first decision. `positions` has each move's place among the legal ones, up
+    to the `fault` if there was one. `tallies` is by seat and card."""
+
+    seed: int
+    returns: tuple[int, ...]
+    decisions: int
+    first: int
+    fault: Fault | None
+    positions: tuple[int, ...]
+    tallies: dict[tuple[int, int], Tally]
+
+
+def bot_seed(seed: int, seat: int) -> int:
+    """The seed of a seat's bot, in the game with that seed."""
+    return seed * limits.PLAYERS + seat
+
+
+def swap_card(s: State, seat: int, card: int, other: int) -> None:
+    """Turns the seat's copies of a card into another, in a state that is only laid out."""
+    for piece, (owner, found) in enumerate(zip(s.owner, s.card, strict=True)):
+        if (owner, found) == (seat, card):
+            # A face-down piece has no clause in force.
+            s.down[piece] = 1
+            effects.refresh(s, piece)
+            s.card[piece], s.back[piece] = other, s.plan.backs[other]
+            s.marked[piece], s.down[piece] = s.plan.unique[other], 0
+            effects.refresh(s, piece)
