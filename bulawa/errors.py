@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bulawa.problems import Diagnostic
 from dsl.program import Program
+from dsl.words import tr
 from interpreter.explain import Cause
 from interpreter.faults import MESSAGES, Fault
 
@@ -54,5 +55,6 @@ class RuleFault(BulawaError):
         return cls(fault.code, MESSAGES[fault.code], span.file, span.line, rules)
 
     def __str__(self) -> str:
-        heading = f"{self.file}:{self.line}: error[{self.code}]: {self.message}"
-        return f"{heading}\n   in: {', '.join(self.rules)}"
+        heading = f"{self.file}:{self.line}: {tr('error')}[{self.code}]: {self.message}"
+        within = tr("while carrying out: {rules}", rules=", ".join(self.rules))
+        return f"{heading}\n   {within}"

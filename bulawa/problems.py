@@ -7,6 +7,7 @@ from attrs import frozen
 
 from dsl import diagnostics
 from dsl.source import Source
+from dsl.words import tr
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDEST_LINE = 160
@@ -37,7 +38,8 @@ class Diagnostic:
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"
-        lines = [f"{place}: {self.severity}[{self.code}]: {self.message}"]
+        severity = tr("error") if self.severity == "error" else tr("warning")
+        lines = [f"{place}: {severity}[{self.code}]: {self.message}"]
         if self.source_line.strip():
             start = max(0, self.column - _WIDEST_LINE + 40)
             shown = self.source_line[start : start + _WIDEST_LINE].replace("\t", " ")

@@ -7,6 +7,8 @@ from typing import Literal
 
 from attrs import frozen
 
+from dsl.words import tr
+
 
 @frozen(order=True)
 class Span:
@@ -66,5 +68,24 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 def unknown(code: str, what: str, word: str, span: Span, known: Iterable[str]) -> Mistake:
     """The mistake of naming a `what` that does not exist, with a suggestion if one is near."""
     guess = nearest(word, known)
-    hint = f"did you mean {guess}?" if guess else None
-    return Mistake(Diagnostic(code, f"there is no {what} {word}", span, hint, guess))
+    hint = tr("did you mean {guess}?", guess=guess) if guess else None
+    return Mistake(Diagnostic(code, _there_is_no(what, word), span, hint, guess))
+
+
+def _there_is_no(what: str, name: str) -> str:
+    """Whole sentences, since Polish inflects the noun."""
+    sentences = {
+        "action": tr("there is no action {name}", name=name),
+        "army": tr("there is no army {name}", name=name),
+        "card": tr("there is no card {name}", name=name),
+        "field": tr("there is no field {name}", name=name),
+        "keyword": tr("there is no keyword {name}", name=name),
+        "kind": tr("there is no kind {name}", name=name),
+        "phase": tr("there is no phase {name}", name=name),
+        "plural": tr("{name} is not the plural of any kind or type", name=name),
+        "rule": tr("there is no rule {name}", name=name),
+        "step": tr("there is no step or phase {name}", name=name),
+        "type": tr("there is no type {name}", name=name),
+        "zone": tr("there is no zone {name}", name=name),
+    }
+    return sentences.get(what) or tr("nothing is called {name} here", name=name)

@@ -15,6 +15,7 @@ from dsl.diagnostics import Diagnostic, Mistake, Span, mistake
 from dsl.program import Layer
 from dsl.source import Source
 from dsl.syntax.parser import parse
+from dsl.words import tr
 
 HEADINGS = (ast.Game, ast.Expansion, ast.ScenarioFile)
 
@@ -77,7 +78,11 @@ class _Linker:
     def add(self, source: Source, included_in: Layer | None, span: Span) -> None:
         if source.name in self.open:
             chain = " -> ".join([*self.open[self.open.index(source.name) :], source.name])
-            self._report("circular", f"a file cannot include or build on itself: {chain}", span)
+            self._report(
+                "circular",
+                tr("a file cannot include or build on itself: {chain}", chain=chain),
+                span,
+            )
         elif source.name not in self.seen:
             self.seen.add(source.name)
             self.open.append(source.name)
@@ -89,7 +94,7 @@ class _Linker:
         self.diagnostics += faults
         headings = [each for each in file.declarations if isinstance(each, HEADINGS)]
         for extra in headings[included_in is None :]:
-            message = "a file has one heading, and an included file has none"
+            message = tr("a file has one heading, and an included file has none")
             self._report("heading", message, extra.span)
         self._check_version(file, any(isinstance(each, ast.Game) for each in headings))
         layer = included_in
@@ -109,12 +114,18 @@ class _Linker:
             return Layer.RULEBOOK
         self.complete = False
         if isinstance(heading, ast.Game) and self.game:
-            message = f'"{heading.title.text}" cannot be combined with "{self.game.title.text}"'
-            self._report("two-games", message, heading.span, "an expansion fits only its own game")
+            message = tr(
+                '"{title}" cannot be combined with "{other}"',
+                title=heading.title.text,
+                other=self.game.title.text,
+            )
+            self._report(
+                "two-games", message, heading.span, tr("an expansion fits only its own game")
+            )
         elif not file.lost_words & {"game", "expansion", "scenarios"}:
-            hint = 'start it with: expansion "Name" of game_name, or: game "Name" for 2 players'
+            hint = tr('start it with: expansion "Name" of game_name, or: game "Name" for 2 players')
             span = Span.start_of(file.source.name)
-            self._report("heading", "this file does not say what it is", span, hint)
+            self._report("heading", tr("this file does not say what it is"), span, hint)
         return Layer.EXPANSION
 
     def _follow(self, target: ast.Name | ast.Text, included_in: Layer | None) -> None:
@@ -122,7 +133,7 @@ class _Linker:
         reference = Reference(target.span.file, sort, target.text)
         try:
             if len(self.seen) >= limits.FILES:
-                message = f"a game may have at most {limits.FILES} files"
+                message = tr("a game may have at most {limit} files", limit=limits.FILES)
                 raise mistake("too-large", message, target.span)
             source = self.library.find(reference, target.span)
         except Mistake as error:
@@ -136,14 +147,23 @@ class _Linker:
         stated = [each for each in file.declarations if isinstance(each, ast.Language)]
         current = limits.LANGUAGE_VERSION
         if required and not stated and "language" not in file.lost_words:
-            message = "a game states which version of the language it is written in"
+            message = tr("a game states which version of the language it is written in")
             span = Span.start_of(file.source.name)
-            self._report("language-version", message, span, f"start it with: language {current}")
+            self._report(
+                "language-version",
+                message,
+                span,
+                tr("start it with: language {current}", current=current),
+            )
         for each in stated:
             if each.version.value != current:
                 self.complete = False
-                message = f"this is language {each.version.value}; this Bulawa reads {current}"
-                hint = "a newer Bulawa may read it" if each.version.value > current else None
+                message = tr(
+                    "this is language {version}; this Bulawa reads {current}",
+                    version=each.version.value,
+                    current=current,
+                )
+                hint = tr("a newer Bulawa may read it") if each.version.value > current else None
                 self._report("language-version", message, each.span, hint)
 
     def _report(self, code: str, message: str, span: Span, hint: str | None = None) -> None:

@@ -9,6 +9,7 @@ from attrs import field, frozen
 
 from dsl import limits
 from dsl.diagnostics import Span, mistake
+from dsl.words import figure, tr
 
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]|\x1a\\Z")
@@ -56,18 +57,23 @@ def decode(name: str, data: bytes) -> str:
     """Reads UTF-8, UTF-16, UTF-32 or Windows-1250. Raises Mistake for anything else."""
     start = Span.start_of(name)
     if len(data) > limits.FILE_BYTES:
-        message = f"this file is larger than the limit of {limits.FILE_BYTES:,} bytes"
-        raise mistake("too-large", message, start, "split it, and join the parts with include")
+        message = tr(
+            "this file is larger than the limit of {limit} bytes", limit=figure(limits.FILE_BYTES)
+        )
+        raise mistake("too-large", message, start, tr("split it, and join the parts with include"))
     encoding = _encoding(data)
-    hint = "save it again as UTF-8"
+    hint = tr("save it again as UTF-8")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        message = f"this file looks like {encoding.upper()}, but part of it is in another encoding"
+        message = tr(
+            "this file looks like {upper}, but part of it is in another encoding",
+            upper=encoding.upper(),
+        )
         raise mistake("encoding", message, Span(name, line, 1, line, 1), hint) from None
     if "\0" in text:
-        raise mistake("encoding", "this is not a text file", start, hint)
+        raise mistake("encoding", tr("this is not a text file"), start, hint)
     return text
 
 

@@ -2,6 +2,8 @@
 
 from attrs import field, frozen
 
+from dsl.words import tr
+
 # The integer that stands for `nothing`. Numbers and yes/no never are nothing.
 NONE = -1
 
@@ -11,7 +13,15 @@ class Simple:
     name: str
 
     def __str__(self) -> str:
-        return self.name
+        return {
+            "a number": tr("a number"),
+            "yes or no": tr("a yes or no"),
+            "a player": tr("a player"),
+            "an army": tr("an army"),
+            "a card's name": tr("a card's name"),
+            "nothing": "nothing",
+            "anything": tr("any value"),
+        }[self.name]
 
 
 @frozen
@@ -24,7 +34,7 @@ class Values:
     columns: int = 0
 
     def __str__(self) -> str:
-        return f"a {self.name}"
+        return _one(self.name)
 
 
 @frozen
@@ -50,7 +60,7 @@ class Piece:
     secrecy: Secret | Passed | None = field(default=None, eq=False)
 
     def __str__(self) -> str:
-        return f"a {self.name}"
+        return _one(self.name)
 
 
 @frozen
@@ -58,7 +68,7 @@ class Maybe:
     inner: "Type"
 
     def __str__(self) -> str:
-        return f"{self.inner} or nothing"
+        return tr("{type} or nothing", type=self.inner)
 
 
 @frozen
@@ -66,7 +76,16 @@ class Many:
     element: "Type"
 
     def __str__(self) -> str:
-        return "a collection" if self.element == ANYTHING else f"a collection (each {self.element})"
+        if self.element == ANYTHING:
+            return tr("a collection")
+        return tr("a collection (each {type})", type=self.element)
+
+
+def _one(name: str) -> str:
+    if name == "piece":
+        return tr("a game piece")
+    vowel = name[:1].upper() in "AEIO"
+    return tr("an {type}", type=name) if vowel else tr("a {type}", type=name)
 
 
 Type = Simple | Values | Piece | Maybe | Many

@@ -38,3 +38,22 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
     forms = _catalogue.forms.get(one)
     template = forms[_catalogue.form_for(count)] if forms else (one if count == 1 else many)
     return template.format(count=count, **values)
+
+
+def figure(number: int) -> str:
+    """A large number, with its digits grouped as the language groups them."""
+    return f"{number:,}".replace(",", "," if language() == "en" else " ")
+
+
+def all_of(items: Sequence[object]) -> str:
+    """As in "a, b and c"."""
+    if len(items) < 2:
+        return "".join(map(str, items))
+    return tr("{some} and {last}", some=", ".join(map(str, items[:-1])), last=items[-1])
+
+
+def one_of(items: Sequence[object]) -> str:
+    """As in "a, b or c"."""
+    if len(items) < 2:
+        return "".join(map(str, items))
+    return tr("{some} or {last}", some=", ".join(map(str, items[:-1])), last=items[-1])

@@ -7,6 +7,7 @@ from attrs import frozen
 from dsl import program as p
 from dsl.diagnostics import Span
 from dsl.types import Many
+from dsl.words import tr
 from interpreter import explain, runtime
 from interpreter.engine import Engine
 from interpreter.faults import MESSAGES, Fault
@@ -61,7 +62,7 @@ class _Player:
         self._settle()
         if step.sort == "run":
             if s.status == Status.OVER:
-                raise _Failed("the game is over")
+                raise _Failed(tr("the game is over"))
             waiting = s.status == Status.DECISION
             self.interrupted.append((s.awaited, s.resume, s.to_move) if waiting else None)
             self.engine.begin(s, step.code)
@@ -75,7 +76,7 @@ class _Player:
             self._check_refused(step)
         elif step.sort == "holds":
             if not self.engine.evaluate(s, step.code, eye=p.REFEREE_EYE):
-                raise _Failed("; ".join(map(self._probe, step.probes)) or "it does not hold")
+                raise _Failed("; ".join(map(self._probe, step.probes)) or tr("it does not hold"))
         elif not self._is_so(step):
             raise _Failed(self._situation())
 
@@ -95,13 +96,17 @@ class _Player:
     def _dictate(self, word: str) -> None:
         s = self.s
         if s.status != Status.CHANCE:
-            raise _Failed(f"nothing is left to chance when {word} is due: {self._situation()}")
+            now = self._situation()
+            raise _Failed(
+                tr("nothing is left to chance when {word} is due: {now}", word=word, now=now)
+            )
         namer, of = self._namer(p.REFEREE_EYE), self.program.chances[s.awaited].type
         values = [value for value, _ in self.engine.outcomes(s)]
         words = self._spelt([word])
         found = [value for value in values if 1 in namer.spell(words, 0, of, value)]
         if not found:
-            raise _Failed(f"chance can give: {self._some(namer.outcomes(of, values))}")
+            outcomes = self._some(namer.outcomes(of, values))
+            raise _Failed(tr("chance can give: {outcomes}", outcomes=outcomes))
         self.engine.happen(s, found[0])
         self._resume()
 
@@ -118,18 +123,20 @@ class _Player:
         return text
 
     def _some(self, texts: Sequence[str]) -> str:
-        more = f", and {len(texts) - _MOVES_SHOWN} more" if len(texts) > _MOVES_SHOWN else ""
-        return self._readable(", ".join(texts[:_MOVES_SHOWN]) + more)
+        some, rest = self._readable(", ".join(texts[:_MOVES_SHOWN])), len(texts) - _MOVES_SHOWN
+        return tr("{some}, and {rest} more", some=some, rest=rest) if rest > 0 else some
 
     def _situation(self) -> str:
         s = self.s
         if s.status == Status.OVER:
             results = zip(self.seats, self.engine.returns(s), strict=True)
-            return "the game is over: " + ", ".join(f"{name} {score}" for name, score in results)
+            scores = ", ".join(f"{name} {score}" for name, score in results)
+            return tr("the game is over: {scores}", scores=scores)
         if s.status != Status.DECISION:
-            return "nobody is to move"
+            return tr("nobody is to move")
         moves = self._namer(1 << s.to_move).moves(s.moves)
-        return f"{self.seats[s.to_move]} is to move, and can play: {self._some(moves)}"
+        seat = self.seats[s.to_move]
+        return tr("{seat} is to move, and can play: {moves}", seat=seat, moves=self._some(moves))
 
     def _matches(self, step: p.ScenarioStep) -> list[int]:
         if self.s.status != Status.DECISION or self.s.to_move != step.seat:
@@ -144,28 +151,30 @@ class _Player:
     def _position(self, step: p.ScenarioStep) -> int:
         found = self._matches(step)
         if not found:
-            raise _Failed(f"{self._readable(self._refusal(step).message)}; {self._situation()}")
+            reason = self._readable(self._refusal(step).message)
+            raise _Failed("; ".join([reason, self._situation()]))
         if len(found) > 1:
             moves = self._namer(1 << step.seat).moves(self.s.moves)
-            raise _Failed(f"it could mean: {self._some([moves[each] for each in found])}")
+            meanings = self._some([moves[each] for each in found])
+            raise _Failed(tr("it could mean: {meanings}", meanings=meanings))
         return found[0]
 
     def _check_refused(self, step: p.ScenarioStep) -> None:
         """A move that is merely misspelt must not pass for one that the rules forbid."""
         if self._matches(step):
-            raise _Failed("it is a legal move")
+            raise _Failed(tr("it is a legal move"))
         known = {f'"{card.name}"' for card in self.program.cards}
         if strange := [word for word in step.words if word.startswith('"') and word not in known]:
-            raise _Failed(f"there is no card {strange[0]}")
+            raise _Failed(tr("there is no card {name}", name=strange[0]))
         if all(offer.verb != step.words[0] for offer in self.program.offers):
-            raise _Failed(f"no move of this game starts with {step.words[0]}")
+            raise _Failed(tr("no move of this game starts with {word}", word=step.words[0]))
         if step.detail:
             refusal = self._refusal(step)
             names = [cause.name.strip('"') for cause in refusal.causes]
             if step.detail not in names and step.detail != self._readable(refusal.message):
-                raise _Failed(
-                    f"it is refused because of {', '.join(names) or 'no rule'}: {refusal.message}"
-                )
+                causes = f" ({', '.join(names)})" if names else ""
+                reason = refusal.message + causes
+                raise _Failed(tr("it is refused for another reason: {reason}", reason=reason))
 
     def _is_so(self, step: p.ScenarioStep) -> bool:
         s, returns = self.s, self.engine.returns(self.s)
@@ -184,7 +193,8 @@ class _Player:
     def _probe(self, probe: p.Probe) -> str:
         namer = self._namer(p.REFEREE_EYE)
         value = self.engine.evaluate(self.s, probe.function, eye=p.REFEREE_EYE)
-        if not isinstance(probe.type, Many):
-            return f"{probe.text} is {self._readable(namer.value(probe.type, value))}"
-        shown = [namer.value(probe.type.element, each) for each in value]
-        return f"{probe.text} is [{self._some(shown)}]"
+        if isinstance(probe.type, Many):
+            shown = f"[{self._some([namer.value(probe.type.element, each) for each in value])}]"
+        else:
+            shown = self._readable(namer.value(probe.type, value))
+        return tr("{subject} is {value}", subject=probe.text, value=shown)

@@ -13,6 +13,7 @@ from bulawa import languages
 from bulawa.cli.shared import FAULTY, UNUSABLE, status_of
 from bulawa.errors import BulawaError, RuleFault, RulesError
 from bulawa.problems import harmless
+from dsl.words import tr
 
 _NAMES = [each.name for each in pkgutil.iter_modules(__path__) if each.name != "shared"]
 
@@ -37,7 +38,7 @@ class _Commands(click.Group):
             click.echo(harmless(str(error)), err=True)
             ctx.exit(FAULTY)
         except BulawaError as error:
-            click.echo(harmless(f"error: {error}"), err=True)
+            click.echo(harmless(f"{tr('error')}: {error}"), err=True)
             ctx.exit(UNUSABLE)
 
 

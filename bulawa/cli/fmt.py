@@ -34,7 +34,7 @@ def command(files: tuple[Path, ...], check: bool) -> None:
             click.echo("\n".join(map(str, found)), err=True)
             statuses.append(status_of(found))
         except (BulawaError, OSError) as error:
-            click.echo(harmless(f"error: {error}"), err=True)
+            click.echo(harmless(f"{tr('error')}: {error}"), err=True)
             statuses.append(UNUSABLE)
     sys.exit(max(statuses))
 

@@ -5,12 +5,14 @@ from typing import Any
 import click
 
 from bulawa.building import link_files
-from bulawa.cli.shared import format_option, print_json
+from bulawa.cli.shared import format_option, language_option, print_json
 from bulawa.library import Shelf, bundled
 from dsl import ast
+from dsl.words import tr, tr_count
 
 
 @click.command("list")
+@language_option
 @format_option
 def command(as_json: bool) -> None:
     """Show the bundled games and expansions, with their armies and options."""
@@ -22,18 +24,20 @@ def command(as_json: bool) -> None:
         return
     for game in games:
         counts = game["players"]
-        players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-        _show(game, f"{game['name']}: {game['title']}, for {players} players", "  ")
+        players = tr_count("for {count} player", "for {count} players", counts[0])
+        if len(counts) > 1:
+            players = tr("for {low} to {high} players", low=counts[0], high=counts[-1])
+        _show(game, f"{game['name']}: {game['title']}, {players}", "  ")
         for each in expansions:
             if each["of"] == game["name"]:
                 _show(each, f"  --with {each['name']}: {each['title']}", "    ")
-    click.echo("\nThe armies and their cards are our own designs.")
+    click.echo("\n" + tr("The armies and their cards are our own designs."))
 
 
 def _show(entry: dict[str, Any], heading: str, margin: str) -> None:
     click.echo(heading)
     if entry["armies"]:
-        click.echo(f"{margin}armies: {', '.join(entry['armies'])}")
+        click.echo(margin + tr("armies: {names}", names=", ".join(entry["armies"])))
     for name, values in entry["options"].items():
         click.echo(f"{margin}--option {name}={'|'.join(values)}")
 

@@ -9,6 +9,7 @@ import click
 from bulawa import languages
 from bulawa.bots import BOTS
 from bulawa.problems import Diagnostic
+from dsl.words import tr
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,7 +28,7 @@ def _pairs(
 ) -> dict[str, str]:
     for each in given:
         if "=" not in each:
-            raise click.BadParameter(f"write it as NAME=VALUE, not {each}")
+            raise click.BadParameter(tr("write it as NAME=VALUE, not {each}", each=each))
     return {name.strip(): value.strip() for name, value in (each.split("=", 1) for each in given)}
 
 

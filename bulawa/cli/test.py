@@ -8,6 +8,7 @@ import click
 from bulawa import checking
 from bulawa.cli.shared import FAULTY, format_option, loading_options, print_json, status_of
 from bulawa.problems import Diagnostic, harmless
+from dsl.words import tr
 
 
 @click.command("test")
@@ -41,15 +42,20 @@ def command(
         for problem in problems:
             click.echo(f"{problem}\n")
         for each in failed:
-            heading = f'{each.file}:{each.line}: scenario "{each.name}" failed'
-            click.echo(
-                harmless(f"{heading}\n   expected: {each.step}\n   found:    {each.found}\n")
-            )
+            click.echo(harmless(_failure(each)))
         click.echo(_summary(passed, len(failed), has_errors=status_of(problems) != 0))
     sys.exit(status_of(problems) or (FAULTY if failed else 0))
 
 
+def _failure(result: checking.Result) -> str:
+    heading = tr('scenario "{name}" failed', name=result.name)
+    expected = tr("expected: {step}", step=result.step)
+    found = tr("found:    {found}", found=result.found)
+    return f"{result.file}:{result.line}: {heading}\n   {expected}\n   {found}\n"
+
+
 def _summary(passed: int, failed: int, *, has_errors: bool) -> str:
+    counts = tr("{passed} passed, {failed} failed.", passed=passed, failed=failed)
     if has_errors:
-        return f"{passed} passed, {failed} failed. Scenarios in files with errors were not run."
-    return f"{passed} passed, {failed} failed." if passed or failed else "No scenarios were found."
+        return f"{counts} {tr('Scenarios in files with errors were not run.')}"
+    return counts if passed or failed else tr("No scenarios were found.")

@@ -25,6 +25,7 @@ from dsl.types import (
     fits,
     optional,
 )
+from dsl.words import all_of, tr
 
 Argument = tuple[Checked, Span]
 
@@ -42,7 +43,7 @@ def check(scope: Scope, node: ast.Expr) -> Checked:
     where = _Where(node.where)
     result = _chain(scope, plain(scope, node.collection), where)
     if where.condition:
-        raise expressions.wrong_type(scope, node.collection.span, result.type, "a collection")
+        raise expressions.wrong_type(scope, node.collection.span, result.type, tr("a collection"))
     return result
 
 
@@ -58,7 +59,9 @@ def plain(scope: Scope, node: ast.Expr) -> ast.Expr:
     placed = _place(scope, node.subject, node)
     if placed is None:
         _chain(scope, plain(scope, node.subject), _Where(None))
-        message = f"{scope.game.excerpt(node.subject.span)} does not depend on a place"
+        message = tr(
+            "{text} does not depend on a place", text=scope.game.excerpt(node.subject.span)
+        )
         raise mistake("wrong-arguments", message, node.span)
     return placed
 
@@ -111,8 +114,8 @@ def _chain(scope: Scope, node: ast.Expr, where: _Where) -> Checked:
         case ast.Call():
             result = apply(scope, node.name, arguments(scope, node.arguments), node.span)
         case ast.Any():
-            message = "'any' belongs in an override or an event"
-            raise mistake("misplaced", message, node.span, "write: there is a ... where ...")
+            message = tr("'any' belongs in an override or an event")
+            raise mistake("misplaced", message, node.span, tr("write: there is a ... where ..."))
         case _:
             result = expressions.check(scope, node)
     if where.condition and isinstance(result, Stream):
@@ -137,7 +140,7 @@ def _name(scope: Scope, name: ast.Name) -> Checked:
     if name.text == "you":
         scope.you(name.span)
     if name.text == "this":
-        raise mistake("misplaced", "only a card or a keyword has a 'this'", name.span)
+        raise mistake("misplaced", tr("only a card or a keyword has a 'this'"), name.span)
     return apply(scope, name, [], name.span)
 
 
@@ -228,8 +231,10 @@ def apply(scope: Scope, name: ast.Name, given: Sequence[Argument], span: Span) -
     if name.text in game.doubtful:
         raise Mistake
     if not signatures and name.text in game.steps:
-        hint = "put it on a line of its own, or write: let name = ..."
-        raise mistake("wrong-type", f"{name.text} is something to do, not a value", span, hint)
+        hint = tr("put it on a line of its own, or write: let name = ...")
+        raise mistake(
+            "wrong-type", tr("{name} is something to do, not a value", name=name.text), span, hint
+        )
     if not signatures:
         known = [*game.properties, *game.built_in, *(each + "s" for each in game.types)]
         raise game.unknown("name", name, [*known, *scope.visible_names(), *game.constants])
@@ -237,16 +242,18 @@ def apply(scope: Scope, name: ast.Name, given: Sequence[Argument], span: Span) -
         for of, (each, at) in zip(signatures[0].parameters, given, strict=True):
             if not _accepts(of, each):
                 raise expressions.wrong_type(scope, at, each.type, of)
-    forms = dict.fromkeys(describe(each.parameters) for each in signatures)
+    forms = " / ".join(dict.fromkeys(describe(each.parameters) for each in signatures))
     found = describe([each.type for each, _ in given])
-    message = f"{name.text} takes {', or '.join(forms)}; here it is given {found}"
+    message = tr(
+        "{name} takes {forms}; here it is given {found}", name=name.text, forms=forms, found=found
+    )
     whose = not given and any(each.parameters == (PLAYER,) for each in signatures)
-    advice = f"say whose: your {name.text}, or {name.text} of ..." if whose else None
+    advice = tr("say whose: your {name}, or {name} of ...", name=name.text) if whose else None
     raise mistake("wrong-arguments", message, span, advice)
 
 
 def describe(types: Sequence[Type]) -> str:
-    return " and ".join(map(str, types)) or "nothing"
+    return all_of(types) or tr("no arguments")
 
 
 def _build(scope: Scope, signature: Signature, given: list[Argument], span: Span) -> Checked:

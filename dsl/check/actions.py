@@ -30,6 +30,7 @@ from dsl.check.values import Statements, Stream, Value
 from dsl.diagnostics import mistake
 from dsl.trees import walk
 from dsl.types import PLAYER, Piece, Secret
+from dsl.words import tr
 
 _TERMS = (ast.Needs, ast.Costs, ast.Quota)
 
@@ -46,8 +47,10 @@ def declare(game: Game) -> None:
     for action, node in declared:
         with game.attempt():
             if action.origin.layer >= p.Layer.KEYWORD and not node.alongside:
-                hint = "add to its heading, say: alongside pass"
-                raise mistake("never-offered", "nothing offers this action", node.name.span, hint)
+                hint = tr("add to its heading, say: alongside pass")
+                raise mistake(
+                    "never-offered", tr("nothing offers this action"), node.name.span, hint
+                )
             for name in node.alongside or ():
                 named(game, name).companions.append(action)
 
@@ -64,7 +67,7 @@ def _declare(game: Game, node: ast.Action, origin: Origin) -> StepSymbol:
     for binder in node.parameters:
         of = binders.candidates(scope, binder).element if binder.domain else None
         if of and secrets.is_unseen(scope, of):
-            message = "the player cannot see what they choose from"
+            message = tr("the player cannot see what they choose from")
             raise mistake("hidden-face", message, binder.span)
         of = of or (
             PLAYER if binder.name.text == "opponent" else binders.required_type(game, binder)
@@ -86,7 +89,7 @@ def _declare(game: Game, node: ast.Action, origin: Origin) -> StepSymbol:
 def named(game: Game, name: ast.Name) -> StepSymbol:
     known = {each.name: each for each in game.steps.values() if each.sort == "action"}
     if name.text in game.steps and name.text not in known:
-        raise mistake("wrong-type", f"{name.text} is not an action", name.span)
+        raise mistake("wrong-type", tr("{name} is not an action", name=name.text), name.span)
     if name.text not in known:
         raise game.unknown("action", name, known)
     return known[name.text]
@@ -120,9 +123,9 @@ def check_offered(game: Game) -> None:
             with game.attempt():
                 listing(game, action, 1 + open_parameters(action))
             if action.name not in called and not game.doubtful:
-                hint = "name it in a line such as: one of ..., or give it: alongside ..."
+                hint = tr("name it in a line such as: one of ..., or give it: alongside ...")
                 game.warn(
-                    "never-offered", "nothing offers this action", action.node.name.span, hint
+                    "never-offered", tr("nothing offers this action"), action.node.name.span, hint
                 )
 
 

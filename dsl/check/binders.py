@@ -11,6 +11,7 @@ from dsl.check.values import Stream, Value
 from dsl.diagnostics import mistake
 from dsl.program import Parameter
 from dsl.types import CARD_NAME, NUMBER, YES_OR_NO, Piece, Type, fits
+from dsl.words import tr
 
 
 def named_type(game: Game, node: ast.Name | ast.YesOrNo) -> Type:
@@ -36,8 +37,10 @@ def required_type(game: Game, binder: ast.Binder) -> Type:
     error = game.unknown("type", binder.name, game.types)
     if error.diagnostic and not error.diagnostic.hint:
         name = binder.name.text
-        hint = f"name it after its type, or write {name}: number, or {name} in ..."
-        raise mistake("unknown-type", f"it is not clear what {name} is", binder.name.span, hint)
+        hint = tr("name it after its type, or write {name}: number, or {name} in ...", name=name)
+        raise mistake(
+            "unknown-type", tr("it is not clear what {name} is", name=name), binder.name.span, hint
+        )
     raise error
 
 
@@ -45,7 +48,7 @@ def parameters(game: Game, binders: Sequence[ast.Binder]) -> tuple[Parameter, ..
     """The parameters of a rule or a step, which its callers supply."""
     for binder in binders:
         if extra := binder.domain or binder.where:
-            message = "only an action's parameters say where they come from"
+            message = tr("only an action's parameters say where they come from")
             raise mistake("misplaced", message, extra.span)
     check_distinct(binders)
     return tuple(Parameter(each.name.text, required_type(game, each)) for each in binders)
@@ -55,7 +58,7 @@ def check_distinct(binders: Sequence[ast.Binder]) -> None:
     names = [binder.name.text for binder in binders]
     for position, binder in enumerate(binders):
         if binder.name.text in names[:position]:
-            message = f"two parameters are called {binder.name.text}"
+            message = tr("two parameters are called {binder}", binder=binder.name.text)
             raise mistake("duplicate", message, binder.name.span)
 
 

@@ -29,6 +29,7 @@ from dsl.types import (
     can_be_nothing,
     optional,
 )
+from dsl.words import tr
 
 
 def offer(game: Game, name: str, parameters: Sequence[Type], build: Callable[..., Checked]) -> None:
@@ -110,8 +111,8 @@ def _of_none(of: Stream) -> c.Expr:
 
 def _end(scope: Scope, span: Span, of: Stream, *, last: bool) -> Value:
     if of.pile and scope.game.zones[of.pile.zone].is_deck:
-        message = "a shuffled deck has no order until it is drawn from"
-        raise mistake("hidden-face", message, span, "write: draw from ... to ... as card")
+        message = tr("a shuffled deck has no order until it is drawn from")
+        raise mistake("hidden-face", message, span, tr("write: draw from ... to ... as card"))
     code = streams.end_of(scope.locals, of, last=last, otherwise=_of_none(of))
     return Value(optional(of.element), code)
 
@@ -136,8 +137,8 @@ def _active_player(_: Scope, span: Span) -> Value:
 
 def _opponent(scope: Scope, span: Span, player: c.Expr) -> Value:
     if scope.game.player_counts != range(2, 3):
-        message = "this game is not always for two, so there is no one opponent"
-        raise mistake("no-player", message, span, "write: opponents, or: choose opponent")
+        message = tr("this game is not always for two, so there is no one opponent")
+        raise mistake("no-player", message, span, tr("write: opponents, or: choose opponent"))
     return Value(PLAYER, ops.binary("-", 1, player))
 
 
@@ -175,7 +176,9 @@ def _zones_of(game: Game, piece: Any, test: Callable[[p.Zone], object]) -> dict[
 def _holder(scope: Scope, span: Span, piece: Value) -> Value:
     zones = _zones_of(scope.game, piece, lambda zone: zone.holder is p.Holder.PIECE)
     if not zones:
-        raise mistake("wrong-type", f"no piece has a zone that holds {piece.type}", span)
+        raise mistake(
+            "wrong-type", tr("no piece has a zone that holds {type}", type=piece.type), span
+        )
     kinds = frozenset[int]().union(*(zone.holder_kinds for zone in zones.values()))
     code = selectors.of_instance(
         scope, ("piece", *zones), piece.code, lambda at: at.holder if at.zone in zones else NONE
@@ -186,7 +189,9 @@ def _holder(scope: Scope, span: Span, piece: Value) -> Value:
 def _place(scope: Scope, span: Span, piece: Value) -> Value:
     places = {zone.place for zone in _zones_of(scope.game, piece, lambda zone: zone.place).values()}
     if len(places) != 1 or (place := places.pop()) is None:
-        raise mistake("wrong-type", f"{piece.type} does not stand on one sort of place", span)
+        raise mistake(
+            "wrong-type", tr("{type} does not stand on one sort of place", type=piece.type), span
+        )
     code = selectors.of_instance(scope, "place", piece.code, lambda at: at.place)
     return Value(Maybe(place), code)
 

@@ -12,6 +12,7 @@ from dsl.check.scope import Scope
 from dsl.check.symbols import ArmySymbol, CardSymbol, KeywordSymbol, KindSymbol, Origin
 from dsl.diagnostics import Mistake, mistake
 from dsl.types import NUMBER, YES_OR_NO, Values
+from dsl.words import figure, tr
 
 _DESCRIPTIONS = (ast.Wording, ast.PrintOnly)
 
@@ -35,7 +36,7 @@ def declare_cards(game: Game) -> None:
         scope = Scope(game, origin, "cards")
         if isinstance(node, ast.Army):
             with game.attempt():
-                game.claim("army", f'the army "{node.name.text}"', node.name.span)
+                game.claim("army", f'"{node.name.text}"', node.name.span)
                 army = ArmySymbol(node.name.text, node.span)
                 game.armies.append(army)
                 army.lines = _fill(scope, node.lines, army.cards)
@@ -43,13 +44,13 @@ def declare_cards(game: Game) -> None:
             shared = node.heading == "cards"
             for line in _fill(scope, node.lines, game.table_cards if shared else game.player_cards):
                 with game.attempt():
-                    raise mistake("misplaced", "only cards are listed here", line.span)
+                    raise mistake("misplaced", tr("only cards are listed here"), line.span)
         elif isinstance(node, ast.Card):
             _fill(scope, [node], {})
             if node.copies:
                 with game.attempt():
-                    hint = "indent it under an army, or under: cards:"
-                    raise mistake("misplaced", "these copies belong to nobody", node.span, hint)
+                    hint = tr("indent it under an army, or under: cards:")
+                    raise mistake("misplaced", tr("these copies belong to nobody"), node.span, hint)
 
 
 def _fill(scope: Scope, lines: Sequence[ast.Node], copies: dict[int, int]) -> list[ast.Node]:
@@ -61,12 +62,12 @@ def _fill(scope: Scope, lines: Sequence[ast.Node], copies: dict[int, int]) -> li
             with game.attempt(ast.Name(node.span, node.name.text)):
                 count = node.copies.value if node.copies else 1
                 if not 0 < count <= limits.COPIES:
-                    message = f"a card has from 1 to {limits.COPIES:,} copies"
+                    message = tr("a card has from 1 to {limit} copies", limit=figure(limits.COPIES))
                     raise mistake("too-large", message, node.span)
                 for card in _cards(scope, node):
                     if game.cards[card].name in names:
-                        message = f'"{game.cards[card].name}" is already listed here'
-                        hint = "for several of one card, write: 2 x ..."
+                        message = tr('"{name}" is already listed here', name=game.cards[card].name)
+                        hint = tr("for several of one card, write: 2 x ...")
                         raise mistake("duplicate", message, node.name.span, hint)
                     names.add(game.cards[card].name)
                     copies[card] = count
@@ -78,7 +79,7 @@ def _cards(scope: Scope, node: ast.Card) -> Iterator[int]:
     game = scope.game
     kind = game.kind(node.kind)
     if not node.name.text.strip():
-        raise mistake("missing-field", "a card needs a name", node.name.span)
+        raise mistake("missing-field", tr("a card needs a name"), node.name.span)
     if not (node.attributes or node.lines or node.series):
         same = [
             n for n in game.cards_named.get(node.name.text, ()) if game.cards[n].kind == kind.index
@@ -90,7 +91,7 @@ def _cards(scope: Scope, node: ast.Card) -> Iterator[int]:
             raise Mistake
     series = [_series(game, kind, each) for each in node.series]
     if len(game.cards) + prod(map(len, series)) > limits.CARDS:
-        message = f"a game may have at most {limits.CARDS:,} different cards"
+        message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
         raise mistake("too-large", message, game.linked.parts[0].file.declarations[0].span)
     fields, keywords = _attributes(scope, kind, node)
     for values in product(*series):
@@ -113,7 +114,7 @@ def _series(game: Game, kind: KindSymbol, node: ast.Series) -> range:
         return range(node.low.value, node.high.value + 1)
     if isinstance(of, Values) and not node.low:
         return range(len(of.names))
-    message = "a series runs over a field's values, or over a number from one value to another"
+    message = tr("a series runs over a field's values, or over a number from one value to another")
     raise mistake("wrong-type", message, node.span)
 
 
@@ -127,7 +128,7 @@ def _attributes(scope: Scope, kind: KindSymbol, node: ast.Card) -> tuple[dict[st
         name = attribute.name
         with game.attempt():
             if name.text in given:
-                raise mistake("duplicate", f"{name.text} is given twice", name.span)
+                raise mistake("duplicate", tr("{name} is given twice", name=name.text), name.span)
             given.add(name.text)
             field = kind.fields.get(name.text)
             if field and attribute.value:
@@ -135,7 +136,11 @@ def _attributes(scope: Scope, kind: KindSymbol, node: ast.Card) -> tuple[dict[st
             elif field and field.type == YES_OR_NO:
                 fields[name.text] = 1
             elif field:
-                raise mistake("missing-field", f"{name.text} needs {field.type}", name.span)
+                raise mistake(
+                    "missing-field",
+                    tr("{name} needs {type}", name=name.text, type=field.type),
+                    name.span,
+                )
             elif attribute.value or name.text.islower():
                 raise game.unknown("field", name, [*kind.fields, *game.keywords])
             elif name.text not in game.keywords:
@@ -146,7 +151,9 @@ def _attributes(scope: Scope, kind: KindSymbol, node: ast.Card) -> tuple[dict[st
     missing = [name for name in kind.fields if name not in fields and name not in given]
     if missing and sound == len(node.attributes):
         with game.attempt():
-            message = f'"{node.name.text}" does not give its {" or ".join(missing)}'
+            message = tr(
+                '"{name}" does not give its {names}', name=node.name.text, names=", ".join(missing)
+            )
             raise mistake("missing-field", message, node.name.span)
     return fields, keywords
 
@@ -182,7 +189,10 @@ def _open_zone(game: Game, name: ast.Name) -> int:
     if name.text not in names:
         raise game.unknown("zone", name, names)
     if game.zones[names.index(name.text)].faces is not p.Audience.ALL:
-        message = f"a card's text cannot be in force in {name.text}, where not everybody sees it"
+        message = tr(
+            "a card's text cannot be in force in {name}, where not everybody sees it",
+            name=name.text,
+        )
         raise mistake("hidden-face", message, name.span)
     return names.index(name.text)
 
@@ -194,14 +204,16 @@ def _describe(game: Game, card: CardSymbol) -> None:
             language = line.language.text
             if any((each.what, each.language) == (line.what, language) for each in card.wordings):
                 raise mistake(
-                    "duplicate", f"this card has two of {line.what} {language}", line.span
+                    "duplicate",
+                    tr("this card has two of {what} {language}", what=line.what, language=language),
+                    line.span,
                 )
             card.wordings.append(p.Wording(line.what, language, line.text.text, line.text.span))
     scripted = any(not isinstance(line, _DESCRIPTIONS) for line in card.lines)
     text = next((each for each in card.wordings if each.what == "text"), None)
     if text and not (scripted or card.print_only or game.files[card.span.file].lost_words):
-        hint = "write its rule under the text, or add the line: print only"
-        raise mistake("no-meaning", "nothing says what this text does", text.span, hint)
+        hint = tr("write its rule under the text, or add the line: print only")
+        raise mistake("no-meaning", tr("nothing says what this text does"), text.span, hint)
 
 
 def standing_of(game: Game, card: CardSymbol) -> tuple[p.Standing, ...]:

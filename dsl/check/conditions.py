@@ -23,6 +23,7 @@ from dsl.types import (
     definite,
     fits,
 )
+from dsl.words import tr
 
 _ORDERINGS = {"is at least": ">=", "is at most": "<=", "is more than": ">", "is less than": "<"}
 
@@ -47,7 +48,9 @@ def check(scope: Scope, node: ast.Expr) -> c.Expr:
     assert isinstance(node, ast.Test)
     subject = node.subject or ast.Name(node.span, "it")
     if node.subject is None and not scope.knows("it"):
-        raise mistake("syntax", f"it is not clear what '{node.verb}' speaks of", node.span)
+        raise mistake(
+            "syntax", tr("it is not clear what '{verb}' speaks of", verb=node.verb), node.span
+        )
     test = _test(scope, node, subject)
     return ops.negate(test) if {"not", "no"} & set(node.verb.split()) else test
 
@@ -122,8 +125,10 @@ def _comparison(scope: Scope, node: ast.Comparison, subject: ast.Expr, left: Che
         return _membership(scope, subject, left, right)
     value = expressions.narrowed(scope, left)
     if isinstance(value, Stream):
-        hint = "write: every ... is ..., or: there is a ... where ..., or: number of ..."
-        message = f"{scope.game.excerpt(subject.span)} is a collection, and cannot be compared"
+        hint = tr("write: every ... is ..., or: there is a ... where ..., or: number of ...")
+        message = tr(
+            "{text} is a collection, and cannot be compared", text=scope.game.excerpt(subject.span)
+        )
         raise mistake("wrong-type", message, subject.span, hint)
     if verb in _ORDERINGS:
         of = definite(value.type)
@@ -153,7 +158,7 @@ def _is_named(scope: Scope, subject: ast.Expr, value: Value, name: ast.Text) -> 
     if of == ARMY:
         return ops.equal(value.code, selectors.army(scope, name))
     if of != CARD_NAME and not isinstance(of, Piece):
-        raise expressions.wrong_type(scope, subject.span, value.type, "a piece or an army")
+        raise expressions.wrong_type(scope, subject.span, value.type, tr("a piece or an army"))
     wanted = selectors.card_name(scope, name)
     if of == CARD_NAME:
         return ops.equal(value.code, wanted)

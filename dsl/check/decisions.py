@@ -23,6 +23,7 @@ from dsl.check.symbols import StepSymbol
 from dsl.check.values import Statements, Value
 from dsl.diagnostics import Span, mistake
 from dsl.types import Piece
+from dsl.words import tr
 
 
 def _plain_offer(scope: Scope, verb: str, span: Span, *parameters: p.Parameter) -> int:
@@ -47,8 +48,10 @@ def choose(scope: Scope, node: ast.Choose) -> tuple[Statements, c.Expr]:
     private = evolve(scope.inner(), eye=Eye.YOURS, chooser=chooser)
     domain = binders.domain(private, node.binder)
     if secrets.is_unseen(private, domain.element):
-        hint = "look at them first, or write: pick ... at random"
-        raise mistake("hidden-face", "the player cannot see what they choose from", node.span, hint)
+        hint = tr("look at them first, or write: pick ... at random")
+        raise mistake(
+            "hidden-face", tr("the player cannot see what they choose from"), node.span, hint
+        )
     site, name = scope.site(node.span), node.binder.name.text
     offer = _plain_offer(scope, "choose", node.span, p.Parameter(name, domain.element))
     options = streams.distinct(scope.locals, domain, _pinned(scope), site)
@@ -145,9 +148,14 @@ def _offered(
             )
             action = actions.named(game, name)
             if action in offered:
-                raise mistake("duplicate", f"{name.text} is offered twice", name.span)
+                raise mistake("duplicate", tr("{name} is offered twice", name=name.text), name.span)
             if len(arguments) > actions.open_parameters(action):
-                message = f"{name.text} takes at most {actions.open_parameters(action)} given here"
+                most = actions.open_parameters(action)
+                message = tr(
+                    "too many arguments: {name} takes {most} here, and the player picks the rest",
+                    name=name.text,
+                    most=most,
+                )
                 raise mistake("wrong-arguments", message, node.span)
             given = enumerate(access.arguments(scope, arguments), 1)
             offered[action] = tuple(steps.argument(scope, action, *each) for each in given)

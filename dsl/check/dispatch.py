@@ -17,6 +17,7 @@ from dsl.check.scope import Scope
 from dsl.check.symbols import Override, RuleSymbol, Stage
 from dsl.check.values import Statements
 from dsl.types import Many
+from dsl.words import tr
 
 # Arrivals stay below this, so that layer and arrival make one rank.
 _LAYER_WEIGHT = 1 << 28
@@ -206,8 +207,11 @@ def _warn_of_ties(game: Game, rule: RuleSymbol) -> None:
             rivals.setdefault((each.origin.layer, each.own, whose), []).append(each)
     for group in rivals.values():
         for first, second in pairwise(group):
-            message = (
-                f"{first.origin.label} ({first.span}) sets {rule.name} too: the later one wins"
+            message = tr(
+                "{label} ({place}) sets {name} too: the later one wins",
+                label=first.origin.label,
+                place=first.span,
+                name=rule.name,
             )
             if first.span != second.span:
                 game.warn("tie", message, second.span)

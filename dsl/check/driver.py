@@ -24,6 +24,7 @@ from dsl.diagnostics import Diagnostic, Mistake, mistake
 from dsl.finish.blocks import split
 from dsl.finish.budget import add_ticks, guard_cycles
 from dsl.link import Linked
+from dsl.words import tr
 
 
 def check(
@@ -49,11 +50,17 @@ def check(
 def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:
     counts = range(heading.fewest.value, (heading.most or heading.fewest).value + 1)
     if not counts or counts[0] < 1 or counts[-1] > limits.PLAYERS:
-        raise mistake("too-large", f"a game is for 1 to {limits.PLAYERS} players", heading.span)
+        raise mistake(
+            "too-large",
+            tr("a game is for 1 to {limit} players", limit=limits.PLAYERS),
+            heading.span,
+        )
     players = counts[0] if settings.players is None else settings.players
     if players not in counts:
-        allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
-        message = f"this game is for {allowed} players, not {players}"
+        allowed = f"{counts[0]}–{counts[-1]}" if len(counts) > 1 else str(counts[0])
+        message = tr(
+            "this game is for {allowed} players, not {players}", allowed=allowed, players=players
+        )
         raise mistake("bad-setting", message, heading.span)
     return Game(linked, counts, players)
 

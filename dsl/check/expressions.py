@@ -23,6 +23,7 @@ from dsl.types import (
     fits,
     optional,
 )
+from dsl.words import tr
 
 
 def check(scope: Scope, node: ast.Expr) -> Checked:
@@ -37,7 +38,7 @@ def check(scope: Scope, node: ast.Expr) -> Checked:
         case ast.Arithmetic():
             left, right = both(scope, node.left, node.right, NUMBER)
             if node.operator == "/" and right == ops.ZERO:
-                raise mistake("division-by-zero", "this divides by zero", node.span)
+                raise mistake("division-by-zero", tr("this divides by zero"), node.span)
             return Value(NUMBER, ops.binary(node.operator, left, right, scope.site(node.span)))
         case ast.Range():
             low, high = both(scope, node.low, node.high, NUMBER)
@@ -56,11 +57,16 @@ def wrong_type(scope: Scope, span: Span, found: Type, wanted: Type | str) -> Mis
     hint = None
     if isinstance(found, Many) and isinstance(wanted, Type):
         if wanted == NUMBER:
-            hint = "write sum of ..., or number of ..."
+            hint = tr("write sum of ..., or number of ...")
         elif fits(found.element, wanted):
-            hint = "choose one, or write first of ..."
+            hint = tr("choose one, or write first of ...")
     text = scope.game.excerpt(span)
-    return mistake("wrong-type", f"{text} is {found}, where {wanted} is needed", span, hint)
+    return mistake(
+        "wrong-type",
+        tr("{text} is {found}, where {wanted} is needed", text=text, found=found, wanted=wanted),
+        span,
+        hint,
+    )
 
 
 def narrowed(scope: Scope, checked: Checked) -> Checked:
@@ -91,7 +97,7 @@ def as_stream(scope: Scope, checked: Checked, span: Span) -> Stream:
     if isinstance(checked, Stream):
         return checked
     if checked.type == NOTHING:
-        raise wrong_type(scope, span, NOTHING, "a collection")
+        raise wrong_type(scope, span, NOTHING, tr("a collection"))
     return streams.listing(scope.locals, definite(checked.type), [checked], c.NO_SITE)
 
 
@@ -115,7 +121,7 @@ def player(scope: Scope, node: ast.Expr | None, span: Span) -> c.Expr:
 def collection(scope: Scope, node: ast.Expr) -> Stream:
     checked = check(scope, node)
     if not isinstance(checked, Stream):
-        raise wrong_type(scope, node.span, checked.type, "a collection")
+        raise wrong_type(scope, node.span, checked.type, tr("a collection"))
     return checked
 
 
@@ -140,7 +146,7 @@ def both(scope: Scope, first: ast.Expr, second: ast.Expr, wanted: Type) -> tuple
 def constant(scope: Scope, node: ast.Expr, wanted: Type) -> int:
     code = typed(scope, node, wanted).code
     if not isinstance(code, c.Const):
-        raise mistake("not-constant", "this must be known before the game starts", node.span)
+        raise mistake("not-constant", tr("this must be known before the game starts"), node.span)
     return code.value
 
 
@@ -158,7 +164,7 @@ def _listing(scope: Scope, node: ast.Listing) -> Stream:
     for of, item in zip(types, node.items, strict=True):
         shared = common(element, of)
         if shared is None or of == NOTHING:
-            raise wrong_type(scope, item.span, of, "a value like the others in the list")
+            raise wrong_type(scope, item.span, of, tr("a value like the others in the list"))
         element = shared
     return streams.listing(scope.locals, element, items, scope.site(node.span))
 

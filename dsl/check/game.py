@@ -24,6 +24,7 @@ from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, unknown
 from dsl.link import Linked
 from dsl.trees import walk
 from dsl.types import Passed, Piece, Secret, Type
+from dsl.words import tr
 
 N = TypeVar("N", bound=ast.Node)
 
@@ -120,8 +121,13 @@ class Game:
     def claim(self, family: str, name: str, span: Span) -> None:
         """Takes a name, which must be new in its family."""
         if earlier := self.declared.get((family, name)):
-            hint = "to change a rule, override it" if family == "rule" else None
-            raise mistake("duplicate", f"{name} is already declared, at {earlier}", span, hint)
+            hint = tr("to change a rule, override it") if family == "rule" else None
+            raise mistake(
+                "duplicate",
+                tr("{name} is already declared, at {place}", name=name, place=earlier),
+                span,
+                hint,
+            )
         self.declared[family, name] = span
 
     @property

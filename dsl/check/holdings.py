@@ -17,6 +17,7 @@ from dsl.check.values import CellOf, Checked, Value
 from dsl.diagnostics import Span, mistake
 from dsl.trees import walk
 from dsl.types import CARD_NAME, NONE, NUMBER, PLAYER, Maybe, Piece, Type, Values, optional
+from dsl.words import figure, tr
 
 _NAMES_IN_A_SCENARIO = 64
 _NOWHERE = p.Instance(NONE, NONE, NONE)
@@ -63,7 +64,9 @@ def _declared(game: Game) -> Iterator[_Holding]:
             of = binders.named_type(game, node.holder)
             holder = p.Holder.PIECE if isinstance(of, Piece) else p.Holder.PLACE
             if of in (NUMBER, CARD_NAME):
-                raise mistake("wrong-type", f"{of} cannot have anything", node.holder.span)
+                raise mistake(
+                    "wrong-type", tr("{type} cannot have anything", type=of), node.holder.span
+                )
             holder = p.Holder.PLAYER if of == PLAYER else holder
             yield from (_Holding(item, holder, of, origin) for item in node.items)
 
@@ -136,10 +139,10 @@ def link_phases(game: Game) -> None:
 def _zone(game: Game, node: ast.Zone, holding: _Holding) -> None:
     place = binders.named_type(game, node.place) if node.place else None
     if holding.holder is p.Holder.PLACE or (place and holding.holder is p.Holder.PIECE):
-        hint = "write, under the table or each player: zone name at each Place"
-        raise mistake("misplaced", "this cannot have a zone of this sort", node.span, hint)
+        hint = tr("write, under the table or each player: zone name at each Place")
+        raise mistake("misplaced", tr("this cannot have a zone of this sort"), node.span, hint)
     if place is not None and not (isinstance(place, Values) and place.is_place):
-        raise mistake("wrong-type", f"{place} is not a place", node.span)
+        raise mistake("wrong-type", tr("{place} is not a place", place=place), node.span)
     index = len(game.zones)
     zone = p.Zone(
         name=node.name.text,
@@ -168,13 +171,12 @@ def _zone(game: Game, node: ast.Zone, holding: _Holding) -> None:
     if selectors.needs_gathering(zone, game.players):
         zone = evolve(zone, gathered=assembly.add(game.instances, _NOWHERE))
     game.zones.append(zone)
-    for by_holder, by_place in product({None, holding.of}, {None, place}):
+    for by_holder, by_place in dict.fromkeys(product((None, holding.of), (None, place))):
         _zone_property(game, index, by_holder, by_place)
-    game.properties[zone.name].sort(key=lambda each: [str(of) for of in each.parameters])
     if zone.in_play and zone.faces is not p.Audience.ALL:
-        raise mistake("hidden-face", "a zone in play is seen by all", node.span)
+        raise mistake("hidden-face", tr("a zone in play is seen by all"), node.span)
     if zone.faces is p.Audience.ALL and zone.backs is not p.Audience.ALL:
-        raise mistake("hidden-face", "whoever sees the faces sees the backs too", node.span)
+        raise mistake("hidden-face", tr("whoever sees the faces sees the backs too"), node.span)
 
 
 def _zone_property(game: Game, index: int, holder: Type | None, place: Type | None) -> None:
@@ -198,7 +200,7 @@ def _with_trait(game: Game, index: int, zone: p.Zone, trait: ast.Node) -> p.Zone
         case ast.ZoneSight():
             audiences = {each.value: each for each in p.Audience}
             if trait.who.text not in audiences:
-                message = "a zone is seen by all, by owner, or by nobody"
+                message = tr("a zone is seen by all, by owner, or by nobody")
                 raise mistake("unknown-name", message, trait.who.span)
             who = audiences[trait.who.text]
             return evolve(zone, faces=who) if trait.what == "seen by" else evolve(zone, backs=who)
@@ -215,10 +217,12 @@ def _with_trait(game: Game, index: int, zone: p.Zone, trait: ast.Node) -> p.Zone
 
 def _start_in(game: Game, index: int, zone: p.Zone, kinds: frozenset[int], span: Span) -> None:
     if zone.place or zone.holder is p.Holder.PIECE:
-        raise mistake("misplaced", "cards start in a zone of the table or of a player", span)
+        raise mistake("misplaced", tr("cards start in a zone of the table or of a player"), span)
     for kind in (game.kinds[each] for each in sorted(kinds)):
         if kind.starts_in not in (None, index):
-            raise mistake("duplicate", f"{kind.name} already starts in another zone", span)
+            raise mistake(
+                "duplicate", tr("{kind} already starts in another zone", kind=kind.name), span
+            )
         kind.starts_in = index
 
 
@@ -227,7 +231,7 @@ def _covering(game: Game, zone: p.Zone, field: ast.Name) -> p.Zone:
     if field.text not in fields:
         raise game.unknown("field", field, fields)
     if zone.place is None or not zone.place.columns:
-        raise mistake("misplaced", "only pieces on a grid can cover several places", field.span)
+        raise mistake("misplaced", tr("only pieces on a grid can cover several places"), field.span)
     most = geometry.Grid.of(zone.place).side + 1
     sizes = game.out.table(
         ("size", field.text, most),
@@ -264,12 +268,14 @@ def check_starting_zones(game: Game) -> None:
         with game.attempt():
             if kind.starts_in is None:
                 reported.add(kind.name)
-                hint = f"add to a zone: starts with {kind.name}"
-                raise mistake("no-start", f"no zone starts with {kind.name}", card.span, hint)
+                hint = tr("add to a zone: starts with {kind}", kind=kind.name)
+                raise mistake(
+                    "no-start", tr("no zone starts with {kind}", kind=kind.name), card.span, hint
+                )
             if index in game.table_cards and game.zones[kind.starts_in].holder is p.Holder.PLAYER:
                 reported.add(kind.name)
-                hint = "list it under: cards for each player"
-                message = "this card is nobody's, but starts in a player's zone"
+                hint = tr("list it under: cards for each player")
+                message = tr("this card is nobody's, but starts in a player's zone")
                 raise mistake("no-start", message, card.span, hint)
 
 
@@ -281,5 +287,12 @@ def count_pieces(game: Game) -> None:
     game.capacity = min(starting, limits.STARTING_PIECES) + created
     if starting > limits.STARTING_PIECES:
         assert game.linked.game
-        message = f"a game may start with at most {limits.STARTING_PIECES:,} pieces"
-        raise mistake("too-large", message, game.linked.game.span, f"this one has {starting:,}")
+        message = tr(
+            "a game may start with at most {limit} pieces", limit=figure(limits.STARTING_PIECES)
+        )
+        raise mistake(
+            "too-large",
+            message,
+            game.linked.game.span,
+            tr("this one has {starting}", starting=figure(starting)),
+        )

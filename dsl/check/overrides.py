@@ -12,6 +12,7 @@ from dsl.check.symbols import Origin, Override, RuleSymbol, Stage, StepSymbol
 from dsl.check.values import Statements, Value
 from dsl.diagnostics import Span, mistake
 from dsl.types import NUMBER, PLAYER, YES_OR_NO, Many, Piece, Type
+from dsl.words import tr
 
 CLAUSES = (
     ast.Set,
@@ -72,7 +73,9 @@ def lasting(scope: Scope, node: ast.Lasting | ast.Permanent | ast.Trigger) -> St
         phase = game.phase(node.phase)
         yours = "your" in node.until
         if yours and not (phase.parameters and phase.parameters[0].type == PLAYER):
-            raise mistake("no-player", f"{phase.name} is not one player's", node.phase.span)
+            raise mistake(
+                "no-player", tr("{phase} is not one player's", phase=phase.name), node.phase.span
+            )
         phase.endings.add(node.until)
         ends = ending(phase, node.until, scope.you(node.span) if yours else ops.ZERO)
     you = scope.you(node.span) if scope.knows("you") else ops.NOTHING
@@ -140,9 +143,11 @@ def _head(scope: Scope, node: ast.Node) -> _Head:
             )
     if isinstance(node, ast.Perform) and isinstance(node.call, ast.Name):
         if not steps.called(scope, node.call):
-            raise mistake("syntax", f"{node.call.text} means nothing on its own", node.span)
-    hint = "say when it happens, by putting it under before ...:, after ...: or setup:"
-    raise mistake("misplaced", "only overrides and events can stand here", node.span, hint)
+            raise mistake(
+                "syntax", tr("{call} means nothing on its own", call=node.call.text), node.span
+            )
+    hint = tr("say when it happens, by putting it under before ...:, after ...: or setup:")
+    raise mistake("misplaced", tr("only overrides and events can stand here"), node.span, hint)
 
 
 def _target(scope: Scope, head: _Head, span: Span) -> RuleSymbol | StepSymbol:
@@ -151,14 +156,16 @@ def _target(scope: Scope, head: _Head, span: Span) -> RuleSymbol | StepSymbol:
     is_event = head.stage in (Stage.INSTEAD, Stage.BEFORE, Stage.AFTER)
     found = step or rule
     if found is None and name.text in game.properties:
-        hint = "a printed number or a counter can be read by a rule, and that rule overridden"
-        raise mistake("not-a-rule", f"{name.text} is not a rule", name.span, hint)
+        hint = tr("a printed number or a counter can be read by a rule, and that rule overridden")
+        raise mistake("not-a-rule", tr("{name} is not a rule", name=name.text), name.span, hint)
     if found is None:
         known = game.steps if is_event else [*game.rules, *game.steps]
         raise game.unknown("step" if is_event else "rule", name, known)
     watches = head.stage in (Stage.BEFORE, Stage.AFTER)
     if found.fixed and not watches and scope.origin.layer > p.Layer.RULEBOOK:
-        message = f"{name.text} is fixed ({found.span}), and cannot be overridden"
+        message = tr(
+            "{name} is fixed ({place}), and cannot be overridden", name=name.text, place=found.span
+        )
         raise mistake("fixed", message, name.span, game.sense(found.span))
     if step and is_event:
         if not watches:
@@ -167,17 +174,27 @@ def _target(scope: Scope, head: _Head, span: Span) -> RuleSymbol | StepSymbol:
     if step and step.permitted and step.required and head.stage is Stage.PERMIT:
         return step.required if head.verb == "require" else step.permitted
     if rule is None or is_event or head.verb == "require":
-        sort = step.sort if step else "rule"
-        raise mistake(
-            "wrong-override", f"'{head.verb}' does not apply to the {sort} {name.text}", span
+        hint = (
+            tr("write before, after or instead of")
+            if step
+            else tr("write set, add, allow or forbid")
         )
+        if step and step.sort == "action":
+            hint = tr("write forbid, require, before, after or instead of")
+        message = tr("'{verb}' does not apply to {name}", verb=head.verb, name=name.text)
+        raise mistake("wrong-override", message, span, hint)
     result = rules.result_of(game, rule, name.span)
     suits = {Stage.REPLACE: True, Stage.PERMIT: result == YES_OR_NO}.get(
         head.stage, result == NUMBER
     )
     if not suits and not (head.stage is Stage.ADD and isinstance(result, Many)):
-        hint = "write allow or forbid" if result == YES_OR_NO else "write set ... to ..."
-        message = f"{name.text} is {result}, so '{head.verb}' does not apply to it"
+        hint = tr("write allow or forbid") if result == YES_OR_NO else tr("write set ... to ...")
+        message = tr(
+            "{name} is {result}, so '{verb}' does not apply to it",
+            name=name.text,
+            result=result,
+            verb=head.verb,
+        )
         raise mistake("wrong-override", message, span, hint)
     return rule
 
@@ -195,7 +212,7 @@ def _clause(
     node = node.statement if isinstance(node, ast.Guarded) else node
     once = isinstance(node, ast.Trigger) and node.once is not None
     if once and scope.outer is None:
-        raise mistake("misplaced", "'once' delays an effect, so it belongs inside one", span)
+        raise mistake("misplaced", tr("'once' delays an effect, so it belongs inside one"), span)
     source, you = scope.locals.new(), scope.locals.new()
     if stands and scope.outer is None:
         scope.names["you"] = Value(PLAYER, you)
@@ -272,5 +289,5 @@ def _effect(
     assert target.result
     wanted = target.result
     if head.verb == "divide" and expressions.number(scope, head.amount) == ops.ZERO:
-        raise mistake("division-by-zero", "this divides by zero", head.amount.span)
+        raise mistake("division-by-zero", tr("this divides by zero"), head.amount.span)
     return expressions.typed(scope, head.amount, wanted)

@@ -17,6 +17,7 @@ from dsl.check.values import Stream, Value
 from dsl.diagnostics import mistake
 from dsl.program import Parameter
 from dsl.types import PLAYER, Maybe, Piece, definite, fits
+from dsl.words import tr
 
 
 @define
@@ -33,7 +34,9 @@ def split(scope: Scope, node: ast.Expr) -> tuple[ast.Name, tuple[ast.Expr, ...]]
     subject = node.collection if isinstance(node, ast.Filtered) else node
     parts = access.call_parts(access.plain(scope, subject))
     if parts is None or (isinstance(node, ast.Filtered) and not parts[1]):
-        raise mistake("not-a-rule", "a rule, an action or a phase must be named here", node.span)
+        raise mistake(
+            "not-a-rule", tr("a rule, an action or a phase must be named here"), node.span
+        )
     name, arguments = parts
     if isinstance(node, ast.Filtered):
         arguments = (ast.Filtered(node.span, arguments[0], node.where), *arguments[1:])
@@ -50,7 +53,9 @@ def match(
     """Binds the pattern's names in `scope`. A leading player may be left out."""
     if len(nodes) > len(parameters):
         takes = access.describe([each.type for each in parameters])
-        raise mistake("wrong-arguments", f"{name.text} takes {takes}", name.span)
+        raise mistake(
+            "wrong-arguments", tr("{name} takes {takes}", name=name.text, takes=takes), name.span
+        )
     skipped = int(
         0 < len(nodes) < len(parameters)
         and parameters[0].type == PLAYER

@@ -12,6 +12,7 @@ from dsl.check.scope import Scope
 from dsl.check.values import Checked, Pile, Statements, Stream, Value
 from dsl.diagnostics import Span, mistake
 from dsl.types import PLAYER, Maybe, Piece, definite
+from dsl.words import tr
 
 
 def check(scope: Scope, node: ast.Statement) -> Statements:
@@ -76,7 +77,7 @@ def _show(scope: Scope, node: ast.Expr, player: c.Expr | None) -> Statements:
 def _pile(scope: Scope, node: ast.Expr) -> Pile:
     checked = expressions.check(scope, node)
     if not isinstance(checked, Stream) or checked.pile is None:
-        raise expressions.wrong_type(scope, node.span, checked.type, "a zone")
+        raise expressions.wrong_type(scope, node.span, checked.type, tr("a zone"))
     return checked.pile
 
 
@@ -94,10 +95,14 @@ class _Destination:
         pile = _pile(scope, node)
         zone = scope.game.zones[pile.zone]
         if (zone.place and not pile.place) or (zone.holder is p.Holder.PIECE and not pile.holder):
-            message = f"there is more than one {zone.name}: say which"
+            message = tr("there is more than one {zone}: say which", zone=zone.name)
             raise mistake("wrong-arguments", message, node.span)
         if not zone.kinds & pieces.kinds:
-            raise mistake("wrong-type", f"{zone.name} does not hold {pieces}", node.span)
+            raise mistake(
+                "wrong-type",
+                tr("{zone} does not hold {pieces}", zone=zone.name, pieces=pieces),
+                node.span,
+            )
         holder = pile.holder and scope.locals.keep(pile.holder, before)
         place = pile.place and scope.locals.keep(pile.place, before)
         return cls(scope, Pile(pile.zone, holder, place), node.span)
@@ -164,8 +169,12 @@ def _check_not_shown(scope: Scope, piece: ast.Name) -> None:
     action = scope.step and scope.step.node
     if isinstance(action, ast.Action) and not action.secret:
         if any(each.name.text == piece.text for each in action.parameters):
-            message = f"playing {action.name.text} shows everybody its {piece.text}"
-            raise mistake("hidden-face", message, piece.span, "declare it as: secret action")
+            message = tr(
+                "playing {action} shows everybody its {piece}",
+                action=action.name.text,
+                piece=piece.text,
+            )
+            raise mistake("hidden-face", message, piece.span, tr("declare it as: secret action"))
 
 
 def _draw(scope: Scope, node: ast.Draw) -> Statements:
@@ -175,10 +184,10 @@ def _draw(scope: Scope, node: ast.Draw) -> Statements:
     if (zone.place and not source.place) or (
         zone.holder is not p.Holder.TABLE and not source.holder
     ):
-        message = f"there is more than one {zone.name}: say which"
+        message = tr("there is more than one {zone}: say which", zone=zone.name)
         raise mistake("wrong-arguments", message, node.source.span)
     if node.name and node.count:
-        raise mistake("misplaced", "only a single draw can be given a name", node.name.span)
+        raise mistake("misplaced", tr("only a single draw can be given a name"), node.name.span)
     of = Piece(zone.kinds, "piece")
     before: Statements = []
     pile = scope.locals.keep(selectors.instance(zone, source.holder, source.place), before)
@@ -224,11 +233,11 @@ def _shuffle(scope: Scope, node: ast.Shuffle) -> Statements:
     pile = _pile(scope, node.zone)
     zone = scope.game.zones[pile.zone]
     if not zone.is_deck:
-        raise mistake("wrong-type", f"{zone.name} is not a deck", node.zone.span)
+        raise mistake("wrong-type", tr("{zone} is not a deck", zone=zone.name), node.zone.span)
     if pile.holder or zone.holder is p.Holder.TABLE:
         if pile.place or not zone.place:
             return [ops.act(c.Op.SHUFFLE, selectors.instance(zone, pile.holder, pile.place))]
-    message = f"there is more than one {zone.name}: say which"
+    message = tr("there is more than one {zone}: say which", zone=zone.name)
     raise mistake("wrong-arguments", message, node.zone.span)
 
 

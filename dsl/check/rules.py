@@ -12,6 +12,7 @@ from dsl.check.values import Checked, Value
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.program import Layer, Parameter
 from dsl.types import NOTHING, YES_OR_NO, Many, Passed, Type
+from dsl.words import tr
 
 HAS_TEXT = "has_text"
 
@@ -90,10 +91,12 @@ def result_of(game: Game, rule: RuleSymbol, used_at: Span) -> Type:
         raise Mistake
     at_work = [each.name for each in game.rules.values() if each.at_work]
     if rule.at_work:
-        message = f"this rule is endless: {' and '.join(at_work)} would be worked out for ever"
+        message = tr(
+            "this rule is endless: {names} would be worked out for ever", names=", ".join(at_work)
+        )
         raise mistake("endless-rule", message, used_at)
     if len(at_work) >= limits.RULE_DEPTH:
-        message = f"more than {limits.RULE_DEPTH} rules depend on one another here"
+        message = tr("more than {limit} rules depend on one another here", limit=limits.RULE_DEPTH)
         raise mistake("too-deep", message, used_at)
     try:
         rule.at_work = True
@@ -110,7 +113,7 @@ def _check_base(game: Game, rule: RuleSymbol) -> Type:
     parameters = scope.take(rule.parameters)
     checked = expressions.narrowed(scope, expressions.check(scope, node.value))
     if checked.type == NOTHING:
-        raise expressions.wrong_type(scope, node.value.span, NOTHING, "a value")
+        raise expressions.wrong_type(scope, node.value.span, NOTHING, tr("a value"))
     value = expressions.convert(scope, checked, checked.type, node.value.span)
     is_list = isinstance(value.type, Many)
     game.out.functions[rule.base] = scope.function(
@@ -118,7 +121,7 @@ def _check_base(game: Game, rule: RuleSymbol) -> Type:
     )
     with game.attempt():
         if node.reason and value.type != YES_OR_NO:
-            message = "only a rule that is yes or no gives a reason for its no"
+            message = tr("only a rule that is yes or no gives a reason for its no")
             raise mistake("misplaced", message, node.reason.span)
         rule.reason = messages.check(game, node.reason, rule.parameters)
     return expressions.public(value.type)

@@ -13,6 +13,7 @@ from dsl.check.values import Checked, Statements, Value
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.link import Linked
 from dsl.types import NUMBER, PLAYER, Many
+from dsl.words import tr
 
 
 def check_claims(game: Game) -> None:
@@ -63,8 +64,10 @@ def check_scenarios(game: Game, wanted: p.Settings) -> None:
         if settings == wanted:
             with game.attempt():
                 if seats is None:
-                    hint = 'above it, write, say: seats red "Army", blue "Army"'
-                    raise mistake("no-player", "this scenario has no seats", node.title.span, hint)
+                    hint = tr('above it, write, say: seats red "Army", blue "Army"')
+                    raise mistake(
+                        "no-player", tr("this scenario has no seats"), node.title.span, hint
+                    )
                 game.out.scenarios.append(_Scenario(game, node, seats).check())
 
 
@@ -93,7 +96,7 @@ class _Scenario:
         if not any(type(step).__name__.startswith("Then") for step in node.steps):
             if "then" in self.game.doubtful:
                 raise Mistake
-            raise mistake("no-claim", "this scenario has no 'then' line", node.title.span)
+            raise mistake("no-claim", tr("this scenario has no 'then' line"), node.title.span)
         names = tuple(seat.name.text for seat in self.seats)
         return p.Scenario(node.title.text, names, armies, tuple(checked), node.span)
 
@@ -150,8 +153,9 @@ class _Scenario:
             if self.names.get(name) is not value:
                 cell = next(self.cells, None)
                 if cell is None or not isinstance(value, Value):
-                    message = (
-                        f"a scenario can name up to {len(self.game.scenario_cells)} single values"
+                    message = tr(
+                        "a scenario can name up to {scenario_cells} single values",
+                        scenario_cells=len(self.game.scenario_cells),
                     )
                     raise mistake("too-large", message, node.span)
                 body.append(c.Store(c.Const(cell), value.code))

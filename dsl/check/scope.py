@@ -16,6 +16,7 @@ from dsl.check.values import Checked, Locals, Stream, Value
 from dsl.diagnostics import Span, mistake
 from dsl.program import Parameter, Site
 from dsl.types import PLAYER, Passed, Piece, Type
+from dsl.words import tr
 
 
 class Eye(Enum):
@@ -76,8 +77,8 @@ class Scope:
                 return scope.names[name.text]
         found = self.outer.find(name) if self.outer else None
         if isinstance(found, Stream):
-            message = f"a lasting effect cannot remember the collection {name.text}"
-            raise mistake("wrong-type", message, name.span, "put the effect inside a for each")
+            message = tr("a lasting effect cannot remember the collection {name}", name=name.text)
+            raise mistake("wrong-type", message, name.span, tr("put the effect inside a for each"))
         if found is None or isinstance(found.code, c.Const):
             return found
         local = self.locals.new()
@@ -88,8 +89,8 @@ class Scope:
     def you(self, span: Span) -> c.Expr:
         found = self.find(ast.Name(span, "you"))
         if not isinstance(found, Value):
-            hint = "name the player, or give this rule or step a player as its first parameter"
-            raise mistake("no-player", "there is no 'you' here", span, hint)
+            hint = tr("name the player, or give this rule or step a player as its first parameter")
+            raise mistake("no-player", tr("there is no 'you' here"), span, hint)
         return found.code
 
     def is_you(self, player: c.Expr) -> bool:

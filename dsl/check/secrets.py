@@ -14,6 +14,7 @@ from dsl.check.values import Checked, Stream, Value
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.program import Audience, Layer, Zone
 from dsl.types import Maybe, Passed, Piece, Secret, Type, definite
+from dsl.words import tr
 
 # Stands where a parameter's position would, for the hidden zones of a rule's own player.
 _OWN_ZONES = -1
@@ -73,7 +74,7 @@ def consulting(scope: Scope, rule: str, span: Span) -> None:
     if scope.in_rule:
         scope.game.pieces_passed.append((Passed(scope.within, _OWN_ZONES), to, span))
     elif scope.eye is Eye.PUBLIC and not any(scope.shown.values()):
-        scope.game.pieces_passed.append((Secret("a hidden zone", own=True), to, span))
+        scope.game.pieces_passed.append((Secret("", own=True), to, span))
 
 
 def with_secrecy(of: Type, secrecy: Secret | Passed | None) -> Type:
@@ -99,7 +100,9 @@ def disclose(scope: Scope, node: ast.Expr, pieces: Checked, *, to_all: bool) -> 
 def touch(scope: Scope, zone: Zone, span: Span) -> None:
     if zone.untouchable and scope.eye is not Eye.REFEREE:
         if scope.origin.layer >= Layer.KEYWORD:
-            raise mistake("untouchable", f"no card may affect {zone.name}", span, zone.sense)
+            raise mistake(
+                "untouchable", tr("no card may affect {zone}", zone=zone.name), span, zone.sense
+            )
         scope.game.untouchables_used.setdefault(scope.within, zone.name)
 
 
@@ -125,10 +128,22 @@ def check_across_calls(game: Game) -> None:
     for _, callee, origin, span in game.calls:
         if origin.layer >= Layer.KEYWORD and callee in used:
             with game.attempt():
-                message = f"{callee} affects {used[callee]}, which no card may do"
+                message = tr(
+                    "{callee} affects {other}, which no card may do",
+                    callee=callee,
+                    other=used[callee],
+                )
                 raise mistake("untouchable", message, span)
 
 
 def _hidden_face(secrecy: Secret, span: Span) -> Mistake:
-    message = f"this reads the face of a piece in {secrecy.zone}, which not every player sees"
-    return mistake("hidden-face", message, span, "reveal it first, or look at it and then choose")
+    message = tr(
+        "this reads the face of a piece in {zone}, which not every player sees", zone=secrecy.zone
+    )
+    if not secrecy.zone:
+        message = tr(
+            "this rule looks at faces that only one player sees, so only their choices may use it"
+        )
+    return mistake(
+        "hidden-face", message, span, tr("reveal it first, or look at it and then choose")
+    )

@@ -12,6 +12,7 @@ from dsl.check.values import Pile, Stream, Value
 from dsl.diagnostics import Span, mistake
 from dsl.program import OUT_CELLS, Holder, Instance, Zone
 from dsl.types import NONE, PLAYER, Piece, Type, Values
+from dsl.words import tr
 
 # Looping over this many piles is cheaper than keeping a list of all their pieces.
 _FEW_PILES = 9
@@ -114,8 +115,8 @@ def in_play(scope: Scope, kind: Piece, place: Value | None, span: Span) -> Strea
         if not zone.untouchable
     ]
     if not parts:
-        hint = "say which zone is meant, as in: cards in your hand"
-        raise mistake("never-in-play", f"no zone in play holds {kind}", span, hint)
+        hint = tr("say which zone is meant, as in: cards in your hand")
+        raise mistake("never-in-play", tr("no zone in play holds {kind}", kind=kind), span, hint)
     return streams.joined(kind, parts)
 
 
@@ -167,8 +168,10 @@ def every(scope: Scope, of: Type, span: Span) -> Stream:
         return streams.counting(scope.locals, of, ops.ZERO, c.Const(len(of.names)))
     if of == PLAYER:
         return players(scope)
-    hint = "give a range, as in: roll from 1 to 6"
-    raise mistake("wrong-type", f"there is no list of everything that is {of}", span, hint)
+    hint = tr("give a range, as in: roll from 1 to 6")
+    raise mistake(
+        "wrong-type", tr("there is no list of everything that is {type}", type=of), span, hint
+    )
 
 
 def card_name(scope: Scope, name: ast.Text) -> int:

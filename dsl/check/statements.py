@@ -25,6 +25,7 @@ from dsl.check.scope import Scope
 from dsl.check.values import Checked, Statements, Stream, Value, Visit
 from dsl.diagnostics import Span, mistake
 from dsl.types import NOTHING, NUMBER, PLAYER, Many, Piece, Type, definite
+from dsl.words import tr
 
 
 def block(scope: Scope, body: Sequence[ast.Statement], **names: Checked) -> Statements:
@@ -92,7 +93,7 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
         case ast.Otherwise():
             if scope.game.files[node.span.file].lost_words & {"if", "otherwise"}:
                 return []
-            raise mistake("misplaced", "this 'otherwise' follows no 'if'", node.span)
+            raise mistake("misplaced", tr("this 'otherwise' follows no 'if'"), node.span)
         case ast.ForEach() | ast.Repeat() | ast.While() | ast.EachPlayer() | ast.TakeTurns():
             return _loop(scope, node)
         case ast.As():
@@ -118,11 +119,13 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
         case ast.Lasting() | ast.Permanent() | ast.Trigger(once="once"):
             return overrides.lasting(scope, node)
         case ast.Needs() | ast.Costs() | ast.Quota():
-            raise mistake("misplaced", "this belongs among the first lines of an action", node.span)
+            raise mistake(
+                "misplaced", tr("this belongs among the first lines of an action"), node.span
+            )
     if isinstance(node, overrides.CLAUSES):
-        hint = "put it under, say, until end of turn:; to change a counter, write gain or lose"
+        hint = tr("put it under, say, until end of turn:; to change a counter, write gain or lose")
         raise mistake(
-            "misplaced", "an effect made here must say how long it lasts", node.span, hint
+            "misplaced", tr("an effect made here must say how long it lasts"), node.span, hint
         )
     return pieces.check(scope, node)
 
@@ -200,11 +203,11 @@ def _let(scope: Scope, node: ast.Let) -> Statements:
     if steps.called(scope, node.value):
         run, result = steps.call(scope, node.value)
         if result is None:
-            raise mistake("wrong-type", "this gives no result", node.value.span)
+            raise mistake("wrong-type", tr("this gives no result"), node.value.span)
         return [run, bind(scope, node.name, result, c.Result())]
     checked = expressions.narrowed(scope, expressions.check(scope, node.value))
     if checked.type == NOTHING:
-        raise expressions.wrong_type(scope, node.value.span, NOTHING, "a value")
+        raise expressions.wrong_type(scope, node.value.span, NOTHING, tr("a value"))
     value = expressions.convert(scope, checked, checked.type, node.value.span)
     return [bind(scope, node.name, value.type, value.code)]
 
@@ -224,11 +227,11 @@ def _leave(scope: Scope, node: ast.Give | ast.Stop | ast.EndPhase) -> Statements
         return ops.when(c.Running(phase.body, None), [c.Unwind(phase.body)])
     if isinstance(node, ast.Give):
         if scope.gives is None:
-            hint = "say so in its heading, as in: step roll gives number:"
-            raise mistake("misplaced", "this step has no result to give", node.span, hint)
+            hint = tr("say so in its heading, as in: step roll gives number:")
+            raise mistake("misplaced", tr("this step has no result to give"), node.span, hint)
         return [c.Return(expressions.typed(scope, node.value, scope.gives).code)]
     if node.word == "stop repeating" and not scope.in_loop:
-        raise mistake("misplaced", "nothing is being repeated here", node.span)
+        raise mistake("misplaced", tr("nothing is being repeated here"), node.span)
     if node.word == "do nothing":
         return []
     return [c.Return(steps.default_result(scope.gives)) if node.word == "stop" else c.Break()]
@@ -240,7 +243,7 @@ def _say(scope: Scope, node: ast.Say) -> Statements:
     for gap in messages.gaps(node.text):
         value = access.check(scope, gap)
         if isinstance(value, Stream):
-            message = f"{gap.text} is a collection, and cannot be said"
+            message = tr("{gap} is a collection, and cannot be said", gap=gap.text)
             raise mistake("wrong-type", message, gap.span)
         parameters.append(p.Parameter(gap.text, value.type))
         arguments.append(scope.locals.keep(value.code, body))

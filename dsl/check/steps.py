@@ -11,6 +11,7 @@ from dsl.diagnostics import Span, mistake
 from dsl.program import Layer, Parameter
 from dsl.trees import walk
 from dsl.types import PLAYER, Passed, Piece, Type, can_be_nothing, optional
+from dsl.words import tr
 
 
 def add(
@@ -48,7 +49,11 @@ def check_body(game: Game, step: StepSymbol, body: ast.Block) -> None:
     if step.result:
         code.append(c.Return(default_result(step.result)))
         if not any(isinstance(each, ast.Give) for each in walk(step.node, ast.Node)):
-            raise mistake("no-result", f"{step.name} never gives its result", step.node.name.span)
+            raise mistake(
+                "no-result",
+                tr("{name} never gives its result", name=step.name),
+                step.node.name.span,
+            )
     game.out.procedures[step.body] = scope.procedure(parameters, step.span, code)
 
 
@@ -77,7 +82,7 @@ def check_main(game: Game) -> int:
     if play is None and "play" not in game.doubtful:
         with game.attempt():
             raise mistake(
-                "no-play", "this game does not say how it is played", heading, "add play:"
+                "no-play", tr("this game does not say how it is played"), heading, tr("add play:")
             )
     body.append(c.Fail("no-result", main.site(play or heading)))
     return assembly.add(game.out.procedures, main.procedure((), heading, body))
@@ -101,7 +106,7 @@ def is_allowed(scope: Scope, node: ast.Expr) -> c.Expr:
     """Whether no clause forbids this use of an action. Its needs and costs are not asked."""
     step, arguments = _resolve(scope, node)
     if step.permitted is None:
-        raise mistake("wrong-type", f"{step.name} is not an action", node.span)
+        raise mistake("wrong-type", tr("{name} is not an action", name=step.name), node.span)
     return c.Call(step.permitted.function, arguments)
 
 
@@ -112,7 +117,7 @@ def _resolve(scope: Scope, node: ast.Expr) -> tuple[StepSymbol, tuple[c.Expr, ..
     if parts and step is None and not access.is_property(scope, parts[0].text):
         raise game.unknown("step", parts[0], game.steps)
     if parts is None or step is None:
-        message = f"{game.excerpt(node.span)} is a value, and nothing is done with it"
+        message = tr("{text} is a value, and nothing is done with it", text=game.excerpt(node.span))
         raise mistake("no-effect", message, node.span)
     given = access.arguments(scope, parts[1])
     wanted = step.parameters
@@ -120,7 +125,9 @@ def _resolve(scope: Scope, node: ast.Expr) -> tuple[StepSymbol, tuple[c.Expr, ..
         given.insert(0, (Value(PLAYER, scope.you(node.span)), node.span))
     if len(given) != len(wanted):
         takes = access.describe([each.type for each in wanted])
-        raise mistake("wrong-arguments", f"{step.name} takes {takes}", node.span)
+        raise mistake(
+            "wrong-arguments", tr("{name} takes {takes}", name=step.name, takes=takes), node.span
+        )
     return step, tuple(argument(scope, step, *each) for each in enumerate(given))
 
 

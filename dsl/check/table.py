@@ -14,6 +14,7 @@ from dsl.check.values import Checked, Value
 from dsl.diagnostics import Span, mistake, nearest
 from dsl.program import Option, Parameter
 from dsl.types import NUMBER, YES_OR_NO, Piece, Type, Values, fits
+from dsl.words import tr
 
 
 def declare_options(game: Game, chosen: Mapping[str, str]) -> None:
@@ -26,16 +27,20 @@ def declare_options(game: Game, chosen: Mapping[str, str]) -> None:
         with game.attempt(number.name):
             allowed = range(number.low.value, number.high.value + 1)
             if number.usual.value not in allowed:
-                raise mistake("bad-option", "the usual value is out of range", number.usual.span)
+                raise mistake(
+                    "bad-option", tr("the usual value is out of range"), number.usual.span
+                )
             value = _option(game, number, allowed, str(number.usual.value), chosen)
             _constant(game, number.name, Value(NUMBER, c.Const(int(value))))
     known = [option.name for option in game.options]
     for name in sorted(chosen.keys() - known - game.doubtful):
         with game.attempt():
             guess = nearest(name, known)
-            hint = f"did you mean {guess}?" if guess else f"it has: {', '.join(known) or 'none'}"
+            hint = tr("its options are: {names}", names=", ".join(known)) if known else None
+            if guess:
+                hint = tr("did you mean {guess}?", guess=guess)
             assert game.linked.game
-            message = f"this game has no option {name}"
+            message = tr("this game has no option {name}", name=name)
             raise mistake("bad-setting", message, game.linked.game.span, hint)
 
 
@@ -50,12 +55,21 @@ def _option(
     value = chosen.get(name, default)
     if isinstance(allowed, range):
         valid = bool(re.fullmatch("[0-9]{1,10}", value)) and int(value) in allowed
-        described = f"a number from {allowed[0]} to {allowed[-1]}"
+        described = tr("a number from {low} to {high}", low=allowed[0], high=allowed[-1])
     else:
-        valid, described = value in allowed, "one of " + ", ".join(allowed)
+        valid, described = value in allowed, tr("one of {names}", names=", ".join(allowed))
     if not valid:
         with game.attempt():
-            raise mistake("bad-setting", f"{name} cannot be {value}: it is {described}", node.span)
+            raise mistake(
+                "bad-setting",
+                tr(
+                    "{name} cannot be {value}: it is {described}",
+                    name=name,
+                    value=value,
+                    described=described,
+                ),
+                node.span,
+            )
         value = default
     game.options.append(Option(name, allowed, default, value, node.span, game.sense(node.span)))
     return value
@@ -78,7 +92,9 @@ def _values(
 
 def _type(game: Game, name: ast.Name, of: Type) -> None:
     if name.text.lower() in ("player", "number", "name"):
-        raise mistake("duplicate", f"{name.text} is already a type of the language", name.span)
+        raise mistake(
+            "duplicate", tr("{name} is already a type of the language", name=name.text), name.span
+        )
     game.claim("type", name.text.capitalize(), name.span)
     game.types[name.text.lower()] = of
 
@@ -100,7 +116,7 @@ def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
     columns = expressions.constant(scope, node.columns, NUMBER)
     rows = expressions.constant(scope, node.rows, NUMBER)
     if not (0 < columns <= len(ascii_lowercase) and 0 < rows * columns <= limits.PLACES):
-        message = f"a grid has 1 to 26 columns, and at most {limits.PLACES} places"
+        message = tr("a grid has 1 to 26 columns, and at most {limit} places", limit=limits.PLACES)
         raise mistake("too-large", message, node.span)
     names = [f"{letter}{row + 1}" for row in range(rows) for letter in ascii_lowercase[:columns]]
     _places(game, node.name, [ast.Name(node.span, name) for name in names], columns)
@@ -111,7 +127,9 @@ def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
 
 def _places(game: Game, name: ast.Name, names: Sequence[ast.Name], columns: int) -> None:
     if len(names) > limits.PLACES:
-        raise mistake("too-large", f"there may be at most {limits.PLACES} places", name.span)
+        raise mistake(
+            "too-large", tr("there may be at most {limit} places", limit=limits.PLACES), name.span
+        )
     place = _values(game, name.text, names, is_place=True, columns=columns)
     _type(game, name, place)
     if columns:
@@ -155,13 +173,18 @@ def _field(scope: Scope, kind: KindSymbol, node: ast.Field) -> None:
     if node.type:
         of = binders.named_type(game, node.type)
     if of not in (NUMBER, YES_OR_NO) and not isinstance(of, Values):
-        message = "a card's field is a number, yes or no, or one of some values"
+        message = tr("a card's field is a number, yes or no, or one of some values")
         raise mistake("wrong-type", message, node.span)
     game.claim(f"field of {kind.name}", name, node.span)
     game.declared.setdefault(("field", name), node.span)
     for other in game.kinds:
         if name in other.fields and other.fields[name].type != of:
-            message = f"{name} is {other.fields[name].type} on {other.name}, and must be so here"
+            message = tr(
+                "{name} is {type} on {other}, and must be so here",
+                name=name,
+                type=other.fields[name].type,
+                other=other.name,
+            )
             raise mistake("wrong-type", message, node.span)
     kind.fields[name] = Parameter(name, of)
     if node.default:
@@ -184,7 +207,7 @@ def _field_property(game: Game, name: str) -> None:
         assert isinstance(given[0], Value)
         return Value(of, c.Lookup(field_table(game, name), secrets.face(scope, given[0], span)))
 
-    label = " or ".join(kind.name for kind in kinds if kind.parent not in kinds)
+    label = "/".join(kind.name for kind in kinds if kind.parent not in kinds)
     pieces = Piece(frozenset(kind.index for kind in kinds), label)
     add_property(game, name, Signature((pieces,), build, game.declared["field", name]))
 
@@ -195,6 +218,6 @@ def add_property(game: Game, name: str, signature: Signature) -> None:
     for other in game.properties.get(name, ()):
         same_count = len(other.parameters) == len(signature.parameters)
         if same_count and all(map(fits, other.parameters, signature.parameters)):
-            message = f"{name} is already declared, at {other.declared}"
+            message = tr("{name} is already declared, at {place}", name=name, place=other.declared)
             raise mistake("duplicate", message, signature.declared)
     game.properties.setdefault(name, []).append(signature)

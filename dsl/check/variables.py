@@ -8,6 +8,7 @@ from dsl.check.values import CellOf, Checked, Statements, Stream, Value
 from dsl.diagnostics import Span, mistake
 from dsl.program import Holder
 from dsl.types import NUMBER, PLAYER, Piece, definite
+from dsl.words import tr
 
 
 def store(scope: Scope, cell: CellOf, value: c.Expr) -> Statements:
@@ -38,10 +39,12 @@ def clear(scope: Scope, index: int) -> Statements:
 def _cell(scope: Scope, checked: Checked, span: Span) -> CellOf:
     if isinstance(checked, Value) and checked.cell:
         return checked.cell
-    hint = "to change a rule for a while, put this under, say, until end of turn:"
+    hint = tr("to change a rule for a while, put this under, say, until end of turn:")
     if isinstance(checked, Stream):
-        hint = "set one at a time, inside a for each"
-    raise mistake("not-a-variable", f"{scope.game.excerpt(span)} is not a variable", span, hint)
+        hint = tr("set one at a time, inside a for each")
+    raise mistake(
+        "not-a-variable", tr("{text} is not a variable", text=scope.game.excerpt(span)), span, hint
+    )
 
 
 def assign(scope: Scope, node: ast.Set) -> Statements:

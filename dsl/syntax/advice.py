@@ -6,6 +6,7 @@ from dsl import limits
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
 from dsl.syntax.grammar import grammar
 from dsl.syntax.tokens import Line, Word
+from dsl.words import one_of, tr
 
 # One model line for each first word.
 _MODELS = {
@@ -48,31 +49,25 @@ _MODELS = {
     "when": 'when red plays place "Card" a1',
     "zone": "zone hand: holds Card, seen by owner",
 }
+# What programmers type, and what a rule file says instead.
 _IN_WORDS = {
     "=": "is",
-    "<": "is less than, or is at most",
-    ">": "is more than, or is at least",
+    "<": "is less than / is at most",
+    ">": "is more than / is at least",
     "!": "is not",
     "&": "and",
     "|": "or",
+    "%": "remainder(7, 2)",
     "else": "otherwise",
     "elif": "otherwise if",
-    ".": "power of card (and numbers are whole)",
-    "'": 'text in "double quotes"',
-    ";": "a comma, or a new line",
-}
-_DESCRIPTIONS = {
-    "NAME": "a name",
-    "INT": "a number",
-    "STRING": "text in quotes",
-    "_NL": "the end of the line",
-    "_INDENT": "indented lines below",
+    ".": "power of card",
+    "'": '"..."',
 }
 
 
 def too_deep(span: Span) -> Mistake:
-    message = f"this is nested more than {limits.NESTING} levels deep"
-    return mistake("too-deep", message, span, "give a part of it a name, as a rule or a step")
+    message = tr("this is nested more than {limit} levels deep", limit=limits.NESTING)
+    return mistake("too-deep", message, span, tr("give a part of it a name, as a rule or a step"))
 
 
 def margin_fault(line: Line, opener: Line) -> Diagnostic | None:
@@ -81,8 +76,10 @@ def margin_fault(line: Line, opener: Line) -> Diagnostic | None:
     tabs = "\t" in line.margin + opener.margin
     if line.indent == opener.indent:
         return None
-    hint = "this file mixes tabs and spaces: use one of them throughout" if tabs else None
-    return Diagnostic("indentation", "this line does not line up with any line above", span, hint)
+    hint = tr("this file mixes tabs and spaces: use one of them throughout") if tabs else None
+    return Diagnostic(
+        "indentation", tr("this line does not line up with any line above"), span, hint
+    )
 
 
 def unexpected(
@@ -95,48 +92,64 @@ def unexpected(
         if "COLON" in expected:
             return _missing_colon(lines[-2].words[-1].span)
         if "_NL" in expected:
-            message = "this line is indented further than the line above, which opens no block"
+            message = tr("this line is indented further than the line above, which opens no block")
             return Diagnostic("indentation", message, word.span)
     openers = _spellings(grammar().expected(clause_stack))
     if first.sort == "name" and first.text not in openers:
         if first.text in _IN_WORDS:
             return _in_words(first)
         if guess := nearest(first.text, openers):
-            message = f"no line starts with {first.text}"
-            return Diagnostic("syntax", message, first.span, f"did you mean {guess}?", guess)
-    model = f"such a line reads: {_MODELS[first.text]}" if first.text in _MODELS else None
+            message = tr("no line starts with {first}", first=first.text)
+            return Diagnostic(
+                "syntax", message, first.span, tr("did you mean {guess}?", guess=guess), guess
+            )
+    example = _MODELS.get(first.text)
+    model = tr("such a line reads: {example}", example=example) if example else None
     if word is None:
         return _unfinished(words[-1], expected, model)
     if word.sort != "text" and word.text in _IN_WORDS and "IS" in expected:
         return _in_words(word)
     shown = f'"{word.text}"' if word.sort == "text" else word.text
     if word.sort == "name" and (guess := nearest(word.text, _spellings(expected))):
-        message = f"{shown} does not fit here"
-        return Diagnostic("syntax", message, word.span, f"did you mean {guess}?", guess)
+        message = tr("{shown} does not fit here", shown=shown)
+        return Diagnostic(
+            "syntax", message, word.span, tr("did you mean {guess}?", guess=guess), guess
+        )
     wanted = _describe(expected)
-    message = f"expected {wanted}, not {shown}" if wanted else f"{shown} does not fit here"
+    message = (
+        tr("expected {wanted}, not {shown}", wanted=wanted, shown=shown)
+        if wanted
+        else tr("{shown} does not fit here", shown=shown)
+    )
     return Diagnostic("syntax", message, word.span, model)
 
 
 def _unfinished(last: Word, expected: set[str], model: str | None) -> Diagnostic:
     if "_INDENT" in expected:
-        return Diagnostic("syntax", "nothing is indented under this line", last.span)
+        return Diagnostic("syntax", tr("nothing is indented under this line"), last.span)
     if "RPAR" in expected or "RSQB" in expected:
-        return Diagnostic("syntax", "a bracket on this line is never closed", last.span)
+        return Diagnostic("syntax", tr("a bracket on this line is never closed"), last.span)
     if "COLON" in expected:
         return _missing_colon(last.span)
     wanted = _describe(expected)
-    message = f"the line ends where {wanted} should follow" if wanted else "this line is unfinished"
+    message = (
+        tr("the line ends where {wanted} should follow", wanted=wanted)
+        if wanted
+        else tr("this line is unfinished")
+    )
     return Diagnostic("syntax", message, last.span, model)
 
 
 def _missing_colon(span: Span) -> Diagnostic:
-    return Diagnostic("syntax", "a colon is missing at the end of this line", span)
+    return Diagnostic("syntax", tr("a colon is missing at the end of this line"), span)
 
 
 def _in_words(word: Word) -> Diagnostic:
-    message = f"rule files do not use {word.text} here"
-    return Diagnostic("syntax", message, word.span, f"write: {_IN_WORDS[word.text]}")
+    message = tr("rule files do not use {word} here", word=word.text)
+    hint = tr("write: {words}", words=_IN_WORDS[word.text])
+    if word.text == ".":
+        hint = tr("numbers are whole, and a property is written: power of card")
+    return Diagnostic("syntax", message, word.span, hint)
 
 
 def _spellings(terminals: set[str]) -> list[str]:
@@ -146,9 +159,16 @@ def _spellings(terminals: set[str]) -> list[str]:
 
 def _describe(expected: set[str]) -> str | None:
     if {"NAME", "INT", "LPAR"} <= expected:
-        return "a value"
+        return tr("a value")
+    descriptions = {
+        "NAME": tr("a name"),
+        "INT": tr("a number"),
+        "STRING": tr("text in quotes"),
+        "_NL": tr("the end of the line"),
+        "_INDENT": tr("an indented line below"),
+    }
     spelling = grammar().spelling
     options = sorted(
-        _DESCRIPTIONS.get(each) or f"'{spelling.get(each, '(')}'" for each in expected - {"_DEDENT"}
+        descriptions.get(each) or f"'{spelling.get(each, '(')}'" for each in expected - {"_DEDENT"}
     )
-    return " or ".join(options) if 0 < len(options) <= 4 else None
+    return one_of(options) if 0 < len(options) <= 4 else None

@@ -12,14 +12,20 @@ from dsl.syntax import advice
 from dsl.syntax.builder import build
 from dsl.syntax.grammar import grammar
 from dsl.syntax.tokens import Line, Word, plain_form, split_lines
+from dsl.words import figure, language, tr
 
 _TERMINALS = {"name": "NAME", "number": "INT", "text": "STRING"}
 # Each retry parses its block again, so a block of nothing but faults would take quadratic time.
 _FAULTS_IN_A_BLOCK = 25
 
 
-@lru_cache(maxsize=64)
 def parse(source: Source) -> tuple[ast.File, tuple[Diagnostic, ...]]:
+    return _parse(source, language())
+
+
+@lru_cache(maxsize=64)
+def _parse(source: Source, _language: str) -> tuple[ast.File, tuple[Diagnostic, ...]]:
+    """The diagnostics are in the language of the moment, so it is part of the cache's key."""
     lines, senses = split_lines(source)
     declarations = []
     diagnostics: list[Diagnostic] = []
@@ -127,7 +133,9 @@ class _Reader:
             raise Mistake(line.fault)
         self.clause_words += len(words)
         if self.clause_words > limits.WORDS_IN_A_CLAUSE:
-            message = f"a clause may have at most {limits.WORDS_IN_A_CLAUSE:,} words"
+            message = tr(
+                "a clause may have at most {limit} words", limit=figure(limits.WORDS_IN_A_CLAUSE)
+            )
             raise mistake("too-large", message, words[0].span)
         index = 0
         while index < len(words):

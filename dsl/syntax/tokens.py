@@ -9,6 +9,7 @@ from attrs import frozen
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Span
 from dsl.source import Source
+from dsl.words import figure, tr
 
 # Forms that the grammar spells one way, so that "you gain" and "opponent gains" are one rule.
 _FORMS = {
@@ -109,12 +110,17 @@ def _read_line(file: str, number: int, text: str, margin: str) -> Line:
 
 def _fault(sort: str, written: str, span: Span) -> Diagnostic | None:
     if sort == "unclosed":
-        return Diagnostic("syntax", "this text has no closing quotation mark", span)
+        return Diagnostic("syntax", tr("this text has no closing quotation mark"), span)
     if sort == "number" and (len(written) > 10 or int(written) > limits.LARGEST_NUMBER):
-        return Diagnostic("too-large", f"numbers go up to {limits.LARGEST_NUMBER:,}", span)
+        return Diagnostic(
+            "too-large", tr("numbers go up to {limit}", limit=figure(limits.LARGEST_NUMBER)), span
+        )
     if sort in ("text", "sign") and not written.isprintable():
         for letter in written.replace("\t", ""):
             if unicodedata.category(letter) in ("Cc", "Cs"):
-                message = f"there is an invisible control character here (U+{ord(letter):04X})"
-                return Diagnostic("syntax", message, span, "type this part again")
+                message = tr(
+                    "there is an invisible control character here (U+{letter})",
+                    letter=f"{ord(letter):04X}",
+                )
+                return Diagnostic("syntax", message, span, tr("type this part again"))
     return None
