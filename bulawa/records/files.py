@@ -1,0 +1,214 @@
+"""A record as a JSON file. docs/playing.md describes the format."""
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bulawa.records.record import Ending, Record, RecordError, Rulebook
+from bulawa.saving import save
+from dsl import limits
+from dsl.link import Reference
+from dsl.source import Source, _encoding, clean
+from dsl.words import tr
+
+FORMAT = "bulawa record"
+VERSION = 1
+MOST_BYTES = 50_000_000
+
+T = TypeVar("T")
+
+
+class _Damaged(Exception):
+    pass
+
+
+def write(path: str | os.PathLike[str], record: Record) -> None:
+    """Writes the whole file or none of it, and only where `check_target` allows."""
+    check_target(path, record)
+    text = json.dumps(_document(record), indent=1, ensure_ascii=False) + "\n"
+    save(Path(path), text.encode("utf-8", "backslashreplace"))
+
+
+def check_target(path: str | os.PathLike[str], record: Record) -> None:
+    """A record may take the place of a finished one, or of an earlier save of the same game."""
+    folder = os.path.dirname(os.path.abspath(path))
+    if not os.path.isdir(folder):
+        raise RecordError(tr("cannot write {file}: its folder does not exist", file=path))
+    if not os.path.exists(path) or (os.path.isfile(path) and os.path.getsize(path) == 0):
+        return
+    try:
+        old = read(path)
+    except RecordError:
+        message = tr(
+            "{file} exists and is not a record that can be replaced; choose another name", file=path
+        )
+        raise RecordError(message) from None
+    if old.ending.status == "unfinished" and _identity(old) != _identity(record):
+        message = tr(
+            "{file} holds another game, which is unfinished; "
+            "go on with it by --resume, or choose another name",
+            file=path,
+        )
+        raise RecordError(message)
+
+
+def _identity(record: Record) -> object:
+    return record.title, record.seed, record.players, record.armies, record.options
+
+
+def read(path: str | os.PathLike[str]) -> Record:
+    """Raises RecordError, with the reason, for a file that is not a sound record."""
+    text = _text(path)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if FORMAT not in text[:200]:
+            raise RecordError(tr("{file} is not a record of a game", file=path)) from None
+        line = getattr(error, "lineno", 1)
+        reason = tr("it is cut short or garbled at line {line}", line=line)
+        raise _damaged(path, reason) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise RecordError(tr("{file} is not a record of a game", file=path))
+    try:
+        _check_versions(path, document)
+        return _record(document)
+    except _Damaged as error:
+        raise _damaged(path, str(error)) from None
+
+
+def _damaged(path: str | os.PathLike[str], reason: str) -> RecordError:
+    return RecordError(tr("the record {file} is damaged: {reason}", file=path, reason=reason))
+
+
+def _text(path: str | os.PathLike[str]) -> str:
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise ValueError(tr("it is not an ordinary file"))
+        with open(path, "rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise RecordError(tr("cannot read {file}: {reason}", file=path, reason=reason)) from None
+    if len(data) > MOST_BYTES:
+        message = tr(
+            "{file} is larger than a record may be: {limit} bytes", file=path, limit=MOST_BYTES
+        )
+        raise RecordError(message)
+    return clean(data.decode(_encoding(data), "replace"))
+
+
+def _check_versions(path: str | os.PathLike[str], document: dict[str, Any]) -> None:
+    for key, known in (("version", VERSION), ("language", limits.LANGUAGE_VERSION)):
+        found = _field(document, key, int)
+        if found > known:
+            message = tr(
+                "{file} was made by a newer Bulawa ({key} {found}; this one reads {known}), "
+                "so upgrade Bulawa to read it",
+                file=path,
+                key=key,
+                found=found,
+                known=known,
+            )
+            raise RecordError(message)
+        if found < 1:
+            raise _wrong(key)
+
+
+def _document(record: Record) -> dict[str, Any]:
+    book, ending = record.rulebook, record.ending
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "language": limits.LANGUAGE_VERSION,
+        "title": record.title,
+        "options": dict(record.options),
+        "players": record.players,
+        "armies": record.armies,
+        "seats": record.seats,
+        "seed": record.seed,
+        "ending": {
+            "status": ending.status,
+            "detail": ending.detail,
+            "decisions": ending.decisions,
+            "returns": ending.returns,
+        },
+        "steps": record.steps,
+        "roots": book.roots,
+        "links": [
+            {"from": link.origin, "by": link.sort, "text": link.text, "to": to}
+            for link, to in book.links
+        ],
+        "checksum": _checksum(book.sources),
+        "files": [
+            {"name": each.name, "lines": each.text.split("\n")[:-1]} for each in book.sources
+        ],
+    }
+
+
+def _checksum(sources: Sequence[Source]) -> str:
+    text = "\0".join(each.text for each in sources)
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def _record(document: dict[str, Any]) -> Record:
+    ending, options = _field(document, "ending", dict), _field(document, "options", dict)
+    status, detail = ending.get("status"), ending.get("detail")
+    if status not in ("unfinished", "over", "fault", "invariant"):
+        raise _wrong("status")
+    players, seats = _field(document, "players", int), _items(document, "seats", str)
+    if len(seats) not in (0, players):
+        raise _wrong("seats")
+    return Record(
+        _field(document, "title", str),
+        _rulebook(document),
+        tuple((name, _field(options, name, str)) for name in sorted(options)),
+        players,
+        _items(document, "armies", str),
+        seats,
+        _field(document, "seed", int),
+        _items(document, "steps", str),
+        Ending(
+            status,
+            _field(ending, "decisions", int),
+            _items(ending, "returns", int),
+            None if detail is None else _field(ending, "detail", str),
+        ),
+    )
+
+
+def _rulebook(document: dict[str, Any]) -> Rulebook:
+    sources = tuple(
+        Source(_field(each, "name", str), "\n".join(_items(each, "lines", str)) + "\n")
+        for each in _items(document, "files", dict)
+    )
+    if _checksum(sources) != _field(document, "checksum", str):
+        raise _Damaged(tr("its rules have been changed since it was written"))
+    roots = _items(document, "roots", str)
+    if not roots or not {each.name for each in sources}.issuperset(roots):
+        raise _wrong("roots")
+    links = []
+    for each in _items(document, "links", dict):
+        sort = each.get("by")
+        if sort not in ("name", "path"):
+            raise _wrong("by")
+        link = Reference(_field(each, "from", str), sort, _field(each, "text", str))
+        links.append((link, _field(each, "to", str)))
+    return Rulebook(sources, roots, tuple(links))
+
+
+def _wrong(key: str) -> _Damaged:
+    return _Damaged(tr('"{key}" is missing or wrong', key=key))
+
+
+def _field(document: dict[str, Any], key: str, sort: type[T]) -> T:
+    value = document.get(key)
+    if not isinstance(value, sort) or isinstance(value, bool):
+        raise _wrong(key)
+    return value
+
+
+def _items(document: dict[str, Any], key: str, sort: type[T]) -> tuple[T, ...]:
+    return tuple(_field({key: each}, key, sort) for each in _field(document, key, list))
