@@ -59,6 +59,7 @@ class Engine:
             explicit_chance,
             (Started(), None) if logged else None,
         )
+        s.doubt = [[] for _ in range(program.players)]
         self._deal(s, program.table_cards, NONE)
         for seat, index in enumerate(armies):
             s.cells[p.ARMY_CELLS + seat] = NONE if index is None else index

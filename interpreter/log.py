@@ -28,6 +28,7 @@ class Chose(NamedTuple):
 class Chanced(NamedTuple):
     chance: int
     value: int
+    pieces: tuple[Glimpse, ...] = ()
 
 
 class Moved(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dsl.code import Slot
 from dsl.program import ALL_EYES, GONE, REFEREE_EYE
 from dsl.types import NONE
-from interpreter import effects
+from interpreter import effects, memory
 from interpreter.faults import Fault
 from interpreter.log import Moved, Shown, Shuffled
 from interpreter.plan import Pile, is_piece
@@ -28,16 +28,6 @@ def _relocate(s: State, site: int, piece: int, target: int, bottom: int, down: i
     old, new = plan.piles[source], plan.piles[target]
     if new.covered and not new.covered[new.sizes[card]]:
         raise Fault("off-the-board", site)
-    if old.is_deck and source in s.ordered:
-        _leave_order(s, source, zones[source].index(piece))
-    for each in old.covered[old.sizes[card]] if old.covered else (source,):
-        _take_out(zones, each, piece)
-    for each in new.covered[new.sizes[card]] if new.covered else (target,):
-        zones[each] = (piece, *zones[each]) if bottom else (*zones[each], piece)
-    if new.is_deck:
-        below, above = s.ordered.get(target, (0, 0))
-        s.ordered[target] = (below + 1, above) if bottom else (below, above + 1)
-    s.zone[piece] = target
 
     controller = was_controller = s.controller[piece]
     changes_zone = old.zone != new.zone
@@ -48,16 +38,27 @@ def _relocate(s: State, site: int, piece: int, target: int, bottom: int, down: i
     elif changes_zone and target != GONE:
         controller = s.owner[piece]
     s.controller[piece] = controller
-    if changes_zone:
-        _arrive(s, piece, old, new)
 
     # Only where faces are seen does lying face down mean anything.
     was_down, was_seen = s.down[piece], s.sight[piece]
     down = s.down[piece] = down if new.sight == ALL_EYES else 0
-    sight = was_seen if target == GONE else _sight(new, controller, down)
+    sight = was_seen if target == GONE else new.sight_for(controller, down)
     s.sight[piece] = sight
-    if old.sight != ALL_EYES and sight != ALL_EYES and not old.is_deck:
-        _forget(s, source)
+    if was_seen != ALL_EYES:
+        memory.follow(s, piece, sight, target)
+
+    if old.is_deck and source in s.ordered:
+        _leave_order(s, source, zones[source].index(piece))
+    for each in old.covered[old.sizes[card]] if old.covered else (source,):
+        _take_out(zones, each, piece)
+    for each in new.covered[new.sizes[card]] if new.covered else (target,):
+        zones[each] = (piece, *zones[each]) if bottom else (*zones[each], piece)
+    if new.is_deck:
+        below, above = s.ordered.get(target, (0, 0))
+        s.ordered[target] = (below + 1, above) if bottom else (below, above + 1)
+    s.zone[piece] = target
+    if changes_zone:
+        _arrive(s, piece, old, new)
     if plan.standing[card] and (changes_zone or controller != was_controller or down != was_down):
         effects.refresh(s, piece)
     if s.log:
@@ -97,24 +98,12 @@ def _arrive(s: State, piece: int, old: Pile, new: Pile) -> None:
             s.marked[piece] = s.plan.unique[s.card[piece]]
 
 
-def _sight(pile: Pile, controller: int, down: int) -> int:
-    if pile.sight and not down:
-        return pile.sight
-    return REFEREE_EYE | (0 if controller == NONE else 1 << controller)
-
-
-def _forget(s: State, zone: int) -> None:
-    """Whoever was shown some of a hidden zone can no longer tell which of it they saw."""
-    pile = s.plan.piles[zone]
-    for piece in s.zones[zone]:
-        s.sight[piece] = _sight(pile, s.controller[piece], s.down[piece])
-
-
 def flip(s: State, piece: int, down: int) -> None:
     pile = s.plan.piles[s.zone[piece]]
     if s.down[piece] != down and pile.sight == ALL_EYES and pile.zone != NONE:
         s.down[piece] = down
-        s.sight[piece] = _sight(pile, s.controller[piece], down)
+        s.sight[piece] = pile.sight_for(s.controller[piece], down)
+        memory.follow(s, piece, s.sight[piece], s.zone[piece])
         effects.refresh(s, piece)
         if s.log and down:
             s.log = (Moved(piece, s.card[piece], s.zone[piece], s.zone[piece], ALL_EYES, 1), s.log)
@@ -125,13 +114,15 @@ def flip(s: State, piece: int, down: int) -> None:
 def show(s: State, piece: int, eyes: int) -> None:
     if eyes & ~s.sight[piece]:
         s.sight[piece] |= eyes
+        memory.follow(s, piece, eyes, s.zone[piece])
         if s.log:
             s.log = (Shown(s.glimpse(piece)._replace(eyes=eyes | REFEREE_EYE)), s.log)
 
 
 def shuffle(s: State, deck: int) -> None:
     s.ordered.pop(deck, None)
-    _forget(s, deck)
+    memory.hide(s, s.zones[deck], 0)
+    memory.lose_track(s, s.zones[deck], NONE)
     if s.log:
         s.log = (Shuffled(deck), s.log)
 
@@ -146,7 +137,8 @@ def control(s: State, piece: int, player: int) -> None:
         _relocate(s, NONE, piece, target, 0, s.down[piece])
     else:
         s.controller[piece] = player
-        s.sight[piece] |= _sight(pile, player, s.down[piece])
+        s.sight[piece] |= pile.sight_for(player, s.down[piece])
+        memory.follow(s, piece, s.sight[piece], s.zone[piece])
         s.marked[piece] = 1
         effects.refresh(s, piece)
     for held in _held(s, piece):
@@ -170,7 +162,9 @@ def add_rows(s: State, cards: Sequence[int], owner: int, zone: int) -> range:
     s.controller += [owner] * count
     s.zone += [zone] * count
     s.down += [0] * count
-    s.sight += [_sight(pile, owner, 0)] * count
+    s.sight += [sight := pile.sight_for(owner, 0)] * count
+    for seat, doubt in enumerate(s.doubt):
+        doubt += [plan.hideouts[zone] if pile.is_deck and not sight >> seat & 1 else 0] * count
     s.arrival += [0] * count
     s.cells += layout.piece_cells * count
     s.zones += [()] * (layout.piece_zones * count)
@@ -185,6 +179,8 @@ def create(s: State, site: int, card: int, owner: int, target: int, down: int) -
         s.zones[GONE] += (piece,)
         s.card[piece], s.back[piece], s.marked[piece] = card, s.plan.backs[card], 1
         s.owner[piece] = s.controller[piece] = owner
+        for doubt in s.doubt:
+            doubt[piece] = 0
     elif len(s.card) < s.plan.program.layout.pieces:
         piece = add_rows(s, (card,), owner, GONE)[0]
     else:

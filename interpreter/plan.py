@@ -1,5 +1,7 @@
 """Tables that the engine works out from a Program once, so that no move has to search it."""
 
+from itertools import cycle
+
 from attrs import frozen
 
 from dsl import program as p
@@ -24,11 +26,19 @@ class Pile:
     covered: tuple[tuple[int, ...], ...] | None = None
     sizes: tuple[int, ...] = ()
 
+    def sight_for(self, controller: int, down: int) -> int:
+        """Who sees the face of a piece that lies here, without being shown it."""
+        if self.sight and not down:
+            return self.sight
+        return p.REFEREE_EYE | (0 if controller == NONE else 1 << controller)
+
 
 @frozen
 class Plan:
     program: p.Program
     piles: tuple[Pile, ...]
+    # For each pile, a bit that stands for it in a seat's memory. All the open piles share bit 0.
+    hideouts: tuple[int, ...]
     backs: tuple[int, ...]
     standing: tuple[tuple[p.Standing, ...], ...]
     # A piece that has zones of its own is never interchangeable with another.
@@ -45,9 +55,12 @@ class Plan:
     @classmethod
     def of(cls, program: p.Program) -> "Plan":
         holders = frozenset[int]().union(*(zone.holder_kinds for zone in program.zones))
+        piles = tuple(_pile(program, *each) for each in enumerate(program.layout.instances))
+        bits = cycle(2 << number for number in range(30))
         return cls(
             program,
-            tuple(_pile(program, *each) for each in enumerate(program.layout.instances)),
+            piles,
+            tuple(1 if pile.sight == p.ALL_EYES else next(bits) for pile in piles),
             tuple(program.kinds[card.kind].back for card in program.cards),
             tuple(card.standing for card in program.cards),
             tuple(int(card.kind in holders) for card in program.cards),

@@ -6,7 +6,7 @@ from typing import NoReturn
 from dsl import limits
 from dsl.program import PUBLIC_EYE, Holder
 from dsl.types import NONE
-from interpreter import pcg
+from interpreter import memory, pcg
 from interpreter.faults import Fault
 from interpreter.log import Began, Chanced, Changed, Chose, Said
 from interpreter.pieces import first_alike
@@ -73,8 +73,15 @@ def ask(s: State, lister: Lister, seat: int, automatic: int, site: int, resume: 
 
 def answer(s: State, seat: int, move: RawMove, position: int | None) -> None:
     s.answer = move
+    pieces = s.plan.offer_pieces[move[0]]
+    if pieces:
+        offer = s.plan.program.offers[move[0]]
+        for at in pieces:
+            piece = move[1 + at]
+            if at >= offer.given and s.plan.hideouts[s.zone[piece]] != 1:
+                is_open = offer.open or memory.is_public(s, piece, seat)
+                memory.select(s, s.zones[s.zone[piece]], piece, seat, is_open)
     if s.log:
-        pieces = s.plan.offer_pieces[move[0]]
         s.log = (Chose(seat, move, position, s.glimpses(move[1:], pieces) if pieces else ()), s.log)
 
 
@@ -100,8 +107,11 @@ def roll(s: State) -> int:
 
 def happen(s: State, outcome: int) -> None:
     s.result = outcome
+    of_piece = s.plan.chance_is_piece[s.awaited]
+    if of_piece and s.plan.hideouts[s.zone[outcome]] != 1:
+        memory.select(s, s.options, outcome, NONE, False)
     if s.log:
-        s.log = (Chanced(s.awaited, outcome), s.log)
+        s.log = (Chanced(s.awaited, outcome, (s.glimpse(outcome),) if of_piece else ()), s.log)
 
 
 def note_say(s: State, message: int, *arguments: int) -> None:

@@ -49,6 +49,8 @@ class State:
     sight: list[int] = Factory(list)
     arrival: list[int] = Factory(list)
     marked: list[int] = Factory(list)
+    # For each seat, a column of what it remembers: see memory.py.
+    doubt: list[list[int]] = Factory(list)
     # For a deck that has any: how many of its pieces are its ordered bottom, and its ordered top.
     ordered: dict[int, tuple[int, int]] = Factory(dict)
     stack: list[Frame] = Factory(list)
@@ -92,6 +94,7 @@ class State:
             self.sight[:],
             self.arrival[:],
             self.marked[:],
+            [column[:] for column in self.doubt],
             self.ordered.copy(),
             [frame[:] for frame in self.stack],
             self.released,

@@ -1,0 +1,102 @@
+"""Deals afresh the faces that one seat does not know, within what it remembers (see memory.py).
+
+Each step first puts what it works on in an order that the seat knows, so the result depends only
+on the seat's knowledge and the seed.
+"""
+
+from typing import NamedTuple
+
+from dsl.program import ALL_EYES, Audience
+from dsl.types import NONE
+from interpreter import pcg
+from interpreter.state import State
+
+ANYWHERE = (1 << 31) - 1
+
+
+class _Face(NamedTuple):
+    """An unknown card. Sorted, those that fit in fewer places come first."""
+
+    hideouts: int
+    card: int
+    owner: int
+
+
+def deal(s: State, seat: int, seed: int) -> None:
+    """Changes `s`, but for its log and its list of moves. The generator starts from `seed`."""
+    s.generator = pcg.seeded(seed)
+    doubt = s.doubt[seat]
+    slots = []
+    for index, pile in enumerate(s.zones):
+        if pile and s.plan.piles[s.zone[pile[0]]].gathered != index:
+            _tidy(s, index, seat)
+            slots += [each for each in s.zones[index] if doubt[each] and s.zone[each] == index]
+    faces = sorted(_Face(doubt[piece], s.card[piece], s.owner[piece]) for piece in slots)
+    dealer = _Dealer(s, slots)
+    for face in faces:
+        dealer.place(face, set())
+    for piece, face in dealer.dealt.items():
+        s.marked[piece] |= s.plan.unique[face.card]
+        doubt[piece], s.card[piece] = face.hideouts, face.card
+    # What the others had worked out went by the old faces.
+    for other in s.doubt:
+        if other is not doubt:
+            other[:] = [ANYWHERE if each else 0 for each in other]
+
+
+def _tidy(s: State, index: int, seat: int) -> None:
+    """Sorts a deck's pool, or another player's hand: the seat does not know their order."""
+    pile, pieces, doubt = s.plan.piles[index], s.zones[index], s.doubt[seat]
+    if pile.sight == ALL_EYES:
+        return
+    is_hand = s.plan.program.zones[pile.zone].faces is Audience.OWNER
+    if (is_hand and s.controller[pieces[0]] != seat) or (pile.is_deck and not is_hand):
+        below, above = s.ordered.get(index, (0, 0))
+        end = len(pieces) - above
+
+        def order(piece: int) -> tuple[int, ...]:
+            face = NONE if doubt[piece] else s.card[piece]
+            return face, s.back[piece], s.owner[piece], s.sight[piece], s.marked[piece]
+
+        s.zones[index] = (*pieces[:below], *sorted(pieces[below:end], key=order), *pieces[end:])
+
+
+class _Dealer:
+    """Matches faces with slots. The true state is one such matching, so there always is one."""
+
+    def __init__(self, s: State, slots: list[int]) -> None:
+        self.s = s
+        self.slots: dict[tuple[int, int], list[int]] = {}
+        for piece in slots:
+            self.slots.setdefault((s.back[piece], s.owner[piece]), []).append(piece)
+        self.dealt: dict[int, _Face] = {}
+
+    def place(self, face: _Face, tried: set[int]) -> bool:
+        """In a free slot at random; failing that, in the first whose face can go elsewhere."""
+        s, dealt = self.s, self.dealt
+        alike = self.slots[s.plan.backs[face.card], face.owner]
+        if free := [each for each in alike if each not in dealt and self._fits(face, each)]:
+            s.generator, index = pcg.below(s.generator, len(free))
+            dealt[free[index]] = face
+            return True
+        for piece in alike:
+            if piece not in tried and self._fits(face, piece):
+                tried.add(piece)
+                if self.place(dealt[piece], tried):
+                    dealt[piece] = face
+                    return True
+        return False
+
+    def _fits(self, face: _Face, piece: int) -> bool:
+        s, plan = self.s, self.s.plan
+        if not face.hideouts & plan.hideouts[s.zone[piece]]:
+            return False
+        pile = plan.piles[s.zone[piece]]
+        if pile.sizes and pile.sizes[face.card] != pile.sizes[s.card[piece]]:
+            return False
+        # A swap can put a piece where its kind does not belong, so the back may have to do.
+        return (
+            pile.zone == NONE
+            or plan.program.cards[face.card].kind in (kinds := plan.program.zones[pile.zone].kinds)
+            or plan.program.cards[s.card[piece]].kind not in kinds
+        )
