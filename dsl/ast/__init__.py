@@ -2,5 +2,6 @@
 
 from dsl.ast.declarations import *
 from dsl.ast.expressions import *
+from dsl.ast.phrases import *
 from dsl.ast.scenarios import *
 from dsl.ast.statements import *

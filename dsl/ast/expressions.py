@@ -21,6 +21,12 @@ class Expr(Node):
 class Name(Expr):
     text: str
 
+    @property
+    def stem(self) -> str:
+        """Without a number at its end: `card_2` is a card, as `card` is."""
+        stem, _, number = self.text.rpartition("_")
+        return stem if stem and number.isdigit() else self.text
+
 
 @frozen
 class Number(Expr):
