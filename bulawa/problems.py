@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from attrs import frozen
 
 from dsl import diagnostics
-from dsl.source import Source
+from dsl.source import Cell, Source
 from dsl.words import tr
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -20,7 +20,11 @@ def harmless(text: str) -> str:
 
 @frozen
 class Diagnostic:
-    """`line` and `column` count from 1. `code` is stable; the wording is not."""
+    """`line` and `column` count from 1. `code` is stable; the wording is not.
+
+    In a sheet they are the row and the column, `cell` names them as a spreadsheet does, and
+    `source_line` is the cell's text, with the fault after `offset` letters.
+    """
 
     severity: str
     code: str
@@ -31,9 +35,11 @@ class Diagnostic:
     hint: str | None
     source_line: str
     width: int
+    cell: str | None = None
+    offset: int = 0
 
     def as_json(self) -> dict[str, str | int | None]:
-        names = ("severity", "code", "message", "file", "line", "column", "hint")
+        names = ("severity", "code", "message", "file", "line", "column", "hint", "cell")
         return {name: getattr(self, name) for name in names}
 
     def __str__(self) -> str:
@@ -41,11 +47,13 @@ class Diagnostic:
         severity = tr("error") if self.severity == "error" else tr("warning")
         lines = [f"{place}: {severity}[{self.code}]: {self.message}"]
         if self.source_line.strip():
-            start = max(0, self.column - _WIDEST_LINE + 40)
+            column = self.offset + 1 if self.cell else self.column
+            start = max(0, column - _WIDEST_LINE + 40)
             shown = self.source_line[start : start + _WIDEST_LINE].replace("\t", " ")
-            margin = self.column - 1 - start
+            margin = column - 1 - start
             marks = "^" * max(1, min(self.width, len(shown) - margin))
-            lines += [f"{self.line:>5} | {shown}", f"      | {' ' * margin}{marks}"]
+            label = f"{self.cell or self.line:>5}"
+            lines += [f"{label} | {shown}", f"{' ' * len(label)} | {' ' * margin}{marks}"]
         if self.hint:
             lines.append(f"   {self.hint}")
         return harmless("\n".join(lines))
@@ -57,8 +65,29 @@ def present(
     def one(each: diagnostics.Diagnostic) -> Diagnostic:
         span = each.span
         text = sources[span.file].line(span.line) if span.file in sources else ""
+        if span.file in sources and (cell := sources[span.file].cell_at(span)):
+            return _in_cell(each, cell, text)
         width = (span.end_column if span.end_line == span.line else len(text) + 1) - span.column
         place = (span.file, span.line, span.column)
         return Diagnostic(each.severity, each.code, each.message, *place, each.hint, text, width)
 
     return tuple(map(one, found))
+
+
+def _in_cell(found: diagnostics.Diagnostic, cell: Cell, line: str) -> Diagnostic:
+    span = found.span
+    offset, end = 0, len(cell.text)
+    if cell.copied and cell.start <= span.column and span.end_line == span.line:
+        offset, end = (
+            len(re.sub(r"\\(.)", r"\1", line[cell.start - 1 : column - 1]))
+            for column in (span.column, span.end_column)
+        )
+    letters, left = "", cell.column
+    while left:
+        left, letter = divmod(left - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    label = f"{cell.tab}!{letters}{cell.row}".removeprefix("!")
+    label += f" ({cell.heading})" if cell.heading else ""
+    place = (span.file, cell.row, cell.column)
+    shown = (cell.text, end - offset, label, offset)
+    return Diagnostic(found.severity, found.code, found.message, *place, found.hint, *shown)

@@ -3,6 +3,8 @@
 import codecs
 import re
 import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from attrs import field, frozen
@@ -11,6 +13,8 @@ from dsl import limits
 from dsl.diagnostics import Span, mistake
 from dsl.words import figure, tr
 
+SHEET_MARK = "#made from a card sheet"
+_ROW_MARK = re.compile("#row ([1-9][0-9]{0,4})")
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]|\x1a\\Z")
 _LINE_ENDS = re.compile("\r\r\n|\r\n|[\r\x85\u2028\u2029]")
@@ -31,15 +35,69 @@ def clean(text: str) -> str:
 
 
 @frozen
+class Cell:
+    """The cell of a card sheet that became columns `start` to `end` of the line `row`.
+
+    Where it was `copied` there letter by letter, a span can point at one of its words.
+    """
+
+    tab: str
+    row: int
+    column: int
+    heading: str
+    text: str
+    start: int
+    end: int
+    copied: bool
+
+
+@frozen
 class Source:
-    """A file's text. `name` is how messages call it, and tells it from every other file."""
+    """A file's text. `name` is how messages call it, and tells it from every other file.
+
+    A card sheet is turned into text that starts with SHEET_MARK. There, all that follows the line
+    `#row 7` counts as line 7, laid end to end, so that every span's line is a row of the sheet.
+    """
 
     name: str
     text: str = field(converter=clean)
+    cells: tuple[Cell, ...] = field(default=(), hash=False, repr=False)
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.text.startswith(SHEET_MARK + "\n")
+
+    def placed_lines(self) -> Iterator[tuple[int, int, str]]:
+        """Each line of the text, after its number and how many columns come before it."""
+        if not self.is_sheet:
+            yield from ((number, 0, text) for number, text in enumerate(self.text.split("\n"), 1))
+            return
+        row, used = 1, Counter[int]()
+        for text in self.text.split("\n")[1:-1]:
+            if mark := _ROW_MARK.fullmatch(text):
+                row = int(mark[1])
+            else:
+                yield row, used[row], text
+                used[row] += len(text) + 1
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        rows: defaultdict[int, list[str]] = defaultdict(list)
+        for number, _, text in self.placed_lines():
+            rows[number].append(text)
+        return [" ".join(rows[number]) for number in range(1, max(rows, default=0) + 1)]
+
+    @cached_property
+    def _cells_by_row(self) -> dict[int, list[Cell]]:
+        rows: dict[int, list[Cell]] = {}
+        for cell in self.cells:
+            rows.setdefault(cell.row, []).append(cell)
+        return rows
+
+    def cell_at(self, span: Span) -> Cell | None:
+        """In a sheet, the cell in which a span starts, or else the next one of its row."""
+        row = self._cells_by_row.get(span.line, [])
+        return next((each for each in row if span.column <= each.end), row[-1] if row else None)
 
     def line(self, number: int) -> str:
         lines = self.lines

@@ -74,27 +74,28 @@ def split_lines(source: Source) -> tuple[list[Line], dict[int, str]]:
     lines = []
     senses: dict[int, str] = {}
     sense: list[str] = []
-    for number, text in enumerate(source.text.split("\n"), 1):
+    for number, before, text in source.placed_lines():
         content = text.lstrip(" \t\f")
         if content.startswith("##"):
             sense.append(content.lstrip("#").strip())
         elif not content:
             sense = []
         elif not content.startswith("#"):
-            lines.append(_read_line(source.name, number, text, text[: -len(content)]))
+            lines.append(_read_line(source.name, number, before, text, text[: -len(content)]))
             if sense:
                 senses[number] = " ".join(sense)
             sense = []
     return lines, senses
 
 
-def _read_line(file: str, number: int, text: str, margin: str) -> Line:
+def _read_line(file: str, number: int, before: int, text: str, margin: str) -> Line:
     words = []
     fault = None
     for match in _WORD.finditer(text.rstrip(" \t\f")):
         sort = match.lastgroup or ""
         written = match[sort]
-        span = Span(file, number, match.start(sort) + 1, number, match.end(sort) + 1)
+        start, end = (before + each + 1 for each in match.span(sort))
+        span = Span(file, number, start, number, end)
         fault = fault or _fault(sort, written, span)
         if sort == "name":
             words.append(Word("name", written, span))
