@@ -10,10 +10,11 @@ from platformdirs import user_cache_path
 
 from bulawa.library import Shelf
 from dsl.compiler import compile_game, in_order
-from dsl.diagnostics import Diagnostic, Mistake, Span
-from dsl.link import Linked, link
+from dsl.diagnostics import Diagnostic, Span
+from dsl.link import Linked
 from dsl.program import REFEREE_EYE, Program, Settings
 from dsl.syntax import grammar
+from dsl.words import language, tr
 from interpreter.engine import Engine
 from interpreter.faults import MESSAGES, Fault
 
@@ -36,13 +37,7 @@ def keep_parse_tables() -> None:
 
 def link_files(names: Sequence[Name], shelf: Shelf) -> Linked:
     keep_parse_tables()
-    roots, faults = [], []
-    for name in names:
-        try:
-            roots.append(shelf.open(name))
-        except Mistake as error:
-            faults += [error.diagnostic] if error.diagnostic else []
-    return Linked(None, (), {}, tuple(faults)) if faults else link(roots, shelf)
+    return shelf.link(names)
 
 
 def build(linked: Linked, settings: Settings, *, scenarios: Settings | None = None) -> Built:
@@ -53,7 +48,7 @@ def build(linked: Linked, settings: Settings, *, scenarios: Settings | None = No
         engine = Engine(compiled.program)
     except (RecursionError, SyntaxError, MemoryError):
         # Python compiles only so many loops and conditions inside one another.
-        message = "these rules are nested too deeply to run"
+        message = tr("these rules are nested too deeply to run")
         faults = [Diagnostic("too-deep", message, Span.start_of(linked.game.span.file))]
     else:
         faults = [] if scenarios else _unfit_armies(engine, compiled.program)
@@ -68,8 +63,13 @@ def _unfit_armies(engine: Engine, program: Program) -> list[Diagnostic]:
         for each in program.requirements:
             try:
                 if not engine.evaluate(s, each.function, 0, eye=REFEREE_EYE):
-                    message = f'"{army.name}" cannot be played: {each.text}'
-                    faults.append(Diagnostic("unfit-army", message, heading, f"see {each.span}"))
+                    message = tr(
+                        '"{army}" cannot be played: {reason}',
+                        army=army.name,
+                        reason=program.word(each.text, language()) or each.text,
+                    )
+                    hint = tr("the rule is at {place}", place=each.span)
+                    faults.append(Diagnostic("unfit-army", message, heading, hint))
             except Fault as fault:
                 span = program.sites[fault.site].span
                 faults.append(Diagnostic(fault.code, MESSAGES[fault.code], span))

@@ -40,17 +40,19 @@ def check(names: Sequence[Name], options: Mapping[str, str]) -> tuple[Diagnostic
 def test(
     names: Sequence[Name], options: Mapping[str, str]
 ) -> tuple[list[Result], list[Diagnostic]]:
-    """Runs the scenarios in and beside the first file. Each file of scenarios is compiled apart,
-    so that it can have cards and overrides of its own."""
+    """Runs the scenarios in and beside each file. Each file of scenarios is compiled apart, so
+    that it can have cards and overrides of its own."""
     shelf = Shelf()
     linked = link_files(names, shelf)
     built = build(linked, Settings(None, tuple(options.items())))
     problems = list(present(built.diagnostics, linked.sources))
     if built.engine is None:
         return [], problems
-    root = shelf.open(names[0]).name
-    results = _run(linked, _included(linked, root), options, problems)
-    for path in scenario_files(shelf.paths[root]):
+    roots = list(dict.fromkeys(shelf.open(name).name for name in names))
+    inside = {each for root in roots for each in _included(linked, root)}
+    results = _run(linked, inside, options, problems)
+    beside = (path for root in roots for path in scenario_files(shelf.paths[root]))
+    for path in dict.fromkeys(beside):
         extended = link_files([*names, path], shelf)
         own = extended.sources.keys() - linked.sources.keys()
         problems += present(extended.diagnostics, extended.sources)

@@ -1,12 +1,19 @@
-"""Finds rule files: bundled ones by name, and any other by its path."""
+"""Finds rule files and card sheets: bundled ones by name, and any other by its path."""
 
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from attrs import evolve
+
+from bulawa import sheets
 from dsl import limits
-from dsl.diagnostics import Mistake, Span, mistake, nearest
-from dsl.link import Reference
+from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
+from dsl.link import Linked, Reference, link
+from dsl.program import Layer
 from dsl.source import Source, decode
+from dsl.words import tr
 
 SUFFIX = ".rules"
 SCENARIOS = ".scenarios" + SUFFIX
@@ -26,18 +33,54 @@ def bundled() -> dict[str, Path]:
 
 
 def scenario_files(path: Path) -> list[Path]:
-    """For `name.rules`: `name.scenarios.rules`, and each `*.scenarios.rules` under `name/`."""
+    """For `name.rules` or `name.csv`: `name.scenarios.rules`, and each `*.scenarios.rules` under
+    `name/`."""
     beside, folder = path.with_name(path.stem + SCENARIOS), path.with_suffix("")
     inside = sorted(folder.rglob("*" + SCENARIOS)) if folder.is_dir() else []
     return [beside, *inside] if beside.is_file() else inside
 
 
+def is_sheet(name: str | os.PathLike[str]) -> bool:
+    return os.fspath(name).lower().endswith(sheets.SUFFIXES + sheets.OTHER_SPREADSHEETS)
+
+
 class Shelf:
-    """A dsl.link.Library on the disk. It reads each file once, however it is reached."""
+    """A dsl.link.Library on the disk. It reads each file once, however it is reached.
+
+    `tried` has every path that it has asked the disk for, for those who watch for changes.
+    """
 
     def __init__(self) -> None:
         self.paths: dict[str, Path] = {}
+        self.tried: set[Path] = set()
         self._sources: dict[Path, Source] = {}
+        # The files in whose words a sheet is written, and what reading each sheet has found.
+        self._context: list[Source] = []
+        self._remarks: dict[str, tuple[Diagnostic, ...]] = {}
+        self._being_read: set[Path] = set()
+
+    def link(self, names: Sequence[str | os.PathLike[str]]) -> Linked:
+        """Sheets are read last, so that they know the keywords of every rule file named."""
+        opened: dict[int, Source] = {}
+        faults = []
+        self._context = []
+        for index, name in sorted(enumerate(names), key=lambda each: is_sheet(each[1])):
+            if faults and is_sheet(name) and not self._context:
+                break
+            try:
+                opened[index] = self.open(name)
+            except Mistake as error:
+                faults += [error.diagnostic] if error.diagnostic else []
+                continue
+            if any(map(is_sheet, names)):
+                # A sheet that this file builds on is read now, before the file is its context.
+                link([*self._context, opened[index]], self)
+            self._context.append(opened[index])
+        if faults:
+            return Linked(None, (), {}, tuple(faults))
+        linked = link([opened[index] for index in sorted(opened)], self)
+        remarks = [each for name in linked.sources for each in self._remarks.get(name, ())]
+        return evolve(linked, diagnostics=(*linked.diagnostics, *remarks))
 
     def open(self, game: str | os.PathLike[str]) -> Source:
         """What a user means by a GAME: a bundled name, or a path."""
@@ -50,26 +93,87 @@ class Shelf:
             path = Path(text + SUFFIX)
         if not os.path.exists(path) and not path.suffix:
             guess = nearest(text, known)
-            hint = f"did you mean {guess}?" if guess else f"bundled: {', '.join(known)}"
-            message = f"there is no file or bundled game called {text}"
+            found = [text + each for each in sheets.SUFFIXES if os.path.isfile(text + each)]
+            hint = tr("bundled: {names}", names=", ".join(known))
+            if found or guess:
+                hint = tr("perhaps {word}?", word=found[0] if found else guess)
+            message = tr("there is no file or bundled game called {name}", name=text)
             raise mistake("unreadable", message, Span.start_of(text), hint)
         return self.read(path, Span.start_of(text))
 
     def read(self, path: Path, span: Span) -> Source:
+        self.tried.add(path)
         try:
             real = path.resolve()
-            if real not in self._sources:
-                if real.exists() and not real.is_file():
-                    raise mistake("unreadable", f"{path} is not a file", span)
-                with real.open("rb") as file:
-                    data = file.read(limits.FILE_BYTES + 1)
-                name = self._name(path, real)
-                self._sources[real] = Source(name, decode(name, data))
-                self.paths[name] = real
+            if real in self._sources:
+                return self._sources[real]
+            if real.exists() and not real.is_file():
+                raise mistake("unreadable", tr("{file} is not a file", file=path), span)
+            with real.open("rb") as file:
+                data = file.read(
+                    (sheets.WORKBOOK_BYTES if is_sheet(path) else limits.FILE_BYTES) + 1
+                )
+        except PermissionError:
+            message = tr(
+                "cannot read {file}: another program holds it, or it is not yours", file=path
+            )
+            hint = tr("if it is open in Excel, close it there") if is_sheet(path) else None
+            raise mistake("unreadable", message, span, hint) from None
+        except FileNotFoundError:
+            raise mistake("unreadable", tr("there is no file {file}", file=path), span) from None
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or error
-            raise mistake("unreadable", f"cannot read {path}: {reason}", span) from None
-        return self._sources[real]
+            message = tr("cannot read {file}: {reason}", file=path, reason=reason)
+            raise mistake("unreadable", message, span) from None
+        name = self._name(path, real)
+        source = (
+            self._sheet(name, real, data) if is_sheet(path) else Source(name, decode(name, data))
+        )
+        self._sources[real], self.paths[name] = source, real
+        return source
+
+    def _sheet(self, name: str, path: Path, data: bytes) -> Source:
+        from bulawa.sheets.convert import convert, likeness
+        from bulawa.sheets.vocabulary import vocabulary_of
+
+        start = Span.start_of(name)
+        if path.suffix.lower() in sheets.OTHER_SPREADSHEETS:
+            message = tr("a {suffix} file cannot be read", suffix=path.suffix)
+            raise mistake("unreadable", message, start, tr("save it as .xlsx or as CSV UTF-8"))
+        if path.name.startswith("~$"):
+            message = tr("this is Excel's note that a workbook is open, not the workbook")
+            raise mistake("unreadable", message, start, tr("perhaps {word}?", word=path.name[2:]))
+        if path in self._being_read:
+            raise mistake("circular", tr("a game cannot include or build on its own sheet"), start)
+        self._being_read.add(path)
+        try:
+            games = [vocabulary_of(each) for each in self._games_for(path)]
+        finally:
+            self._being_read.remove(path)
+        if len(games) != 1:
+            scores = [likeness(name, data, each) for each in games]
+            best = max(scores, default=0)
+            if best < 2 or scores.count(best) > 1:
+                message = tr("its columns do not tell which game this sheet is for")
+                hint = tr("name the game, and add: --with {file}", file=name)
+                raise mistake("unknown-game", message, start, hint)
+            games = [games[scores.index(best)]]
+        converted = convert(name, data, games[0])
+        self._remarks[name] = converted.diagnostics
+        return converted.source
+
+    def _games_for(self, sheet: Path) -> Iterator[Linked]:
+        """The game that is being loaded; failing that, each one that is bundled or lies beside."""
+        loading = link(self._context, self)
+        if any(part.layer is Layer.RULEBOOK for part in loading.parts):
+            yield loading
+            return
+        beside = sorted(sheet.parent.glob("*" + SUFFIX))[: limits.FILES]
+        for path in {**bundled(), **{each.stem: each for each in beside}}.values():
+            with suppress(Mistake):
+                source = self.read(path, Span.start_of(path.name))
+                if any(line.startswith("game ") for line in source.lines):
+                    yield link([source], self)
 
     def _name(self, path: Path, real: Path) -> str:
         """A bundled file is named from its folder, so that records hold no path of a machine."""
@@ -81,17 +185,20 @@ class Shelf:
     def find(self, reference: Reference, span: Span) -> Source:
         """A name is looked for among the files already read, near the file that asks, and then
         among the bundled ones, so that a copy of a game's folder uses the copy."""
+        if reference.origin in self._remarks:
+            return self._sources[self.paths[reference.text]]
         origin = self.paths.get(reference.origin, Path(reference.origin))
         folder = origin.parent if origin.is_relative_to(GAMES) else Path(reference.origin).parent
         try:
             if reference.sort == "name":
                 return self.read(self._named(reference.text, folder, origin, span), span)
-            if not reference.text.endswith(SUFFIX):
-                raise mistake("unknown-file", f"the name of a rule file ends in {SUFFIX}", span)
+            if not (reference.text.endswith(SUFFIX) or is_sheet(reference.text)):
+                message = tr("a rule file's name ends in .rules, and a sheet's in .csv or .xlsx")
+                raise mistake("unknown-file", message, span)
             return self.read(folder / reference.text.replace("\\", "/"), span)
         except Mistake as error:
-            if error.diagnostic and error.diagnostic.code == "unreadable":
-                raise mistake("unknown-file", error.diagnostic.message, span) from None
+            if (found := error.diagnostic) and found.code == "unreadable":
+                raise mistake("unknown-file", found.message, span, found.hint) from None
             raise
 
     def _named(self, name: str, folder: Path, origin: Path, span: Span) -> Path:
@@ -103,6 +210,8 @@ class Shelf:
         for path in (*loaded, *nearby, *([known[name]] if name in known else [])):
             if os.path.isfile(path) and (path.resolve() != origin or name not in known):
                 return path
-        guess = nearest(name, known)
-        hint = f"did you mean {guess}?" if guess else f"put {name}{SUFFIX} beside this file"
-        raise mistake("unknown-game", f"there is no game or expansion called {name}", span, hint)
+        hint = tr("put {file} beside this file", file=name + SUFFIX)
+        if guess := nearest(name, known):
+            hint = tr("perhaps {word}?", word=guess)
+        message = tr("there is no game or expansion called {name}", name=name)
+        raise mistake("unknown-game", message, span, hint)
