@@ -24,6 +24,11 @@ class Span:
     def start_of(cls, file: str) -> "Span":
         return cls(file, 1, 1, 1, 1)
 
+    def holds(self, other: "Span") -> bool:
+        start = (other.line, other.column)
+        inside = (self.line, self.column) <= start < (self.end_line, self.end_column)
+        return inside and self.file == other.file
+
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 

@@ -51,6 +51,14 @@ class Linked:
     diagnostics: tuple[Diagnostic, ...]
 
     @property
+    def player_counts(self) -> range:
+        """As the game's heading gives them, within the limit."""
+        if self.game is None:
+            return range(0)
+        most = min((self.game.most or self.game.fewest).value, limits.PLAYERS)
+        return range(self.game.fewest.value, most + 1)
+
+    @property
     def sources(self) -> dict[str, Source]:
         return {part.file.source.name: part.file.source for part in self.parts}
 

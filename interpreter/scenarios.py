@@ -35,12 +35,14 @@ def run(engine: Engine, scenario: p.Scenario, observer: Observer | None = None) 
     player.s.observer = observer
     for step in scenario.steps:
         try:
+            if step.sort != "chance" and (broken := player.settle()):
+                return broken
             player.take(step)
         except _Failed as failed:
             return Failure(step.span, str(failed))
         except Fault as fault:
-            where = engine.program.sites[fault.site].span
-            return Failure(step.span, f"{MESSAGES[fault.code]} ({where})", fault.code)
+            where = f" ({engine.program.sites[fault.site].span})" if fault.site >= 0 else ""
+            return Failure(step.span, MESSAGES[fault.code] + where, fault.code)
     return None
 
 
@@ -52,6 +54,8 @@ class _Player:
         self.s: State = engine.lay_out(scenario.armies, explicit_chance=True)
         # The decisions that a `given` has interrupted, to be asked again when it is done.
         self.interrupted: list[tuple[int, int, int] | None] = []
+        # The move being played, and the invariants that were broken before it.
+        self.watched: tuple[p.ScenarioStep, list[p.Claim]] | None = None
 
     def take(self, step: p.ScenarioStep) -> None:
         s = self.s
@@ -59,7 +63,6 @@ class _Player:
             for word in step.words:
                 self._dictate(word)
             return
-        self._settle()
         if step.sort == "run":
             if s.status == Status.OVER:
                 raise _Failed(tr("the game is over"))
@@ -68,6 +71,7 @@ class _Player:
             self.engine.begin(s, step.code)
             self._resume()
         elif step.sort == "plays":
+            self.watched = step, self.engine.broken_invariants(s)
             self.engine.play(s, self._position(step))
             self._resume()
         elif step.sort == "can":
@@ -88,10 +92,23 @@ class _Player:
                 s.awaited, s.resume, s.to_move = decision
                 self.engine.ask_again(s)
 
-    def _settle(self) -> None:
+    def settle(self) -> Failure | None:
+        """Lets chance take its course, and checks the last move. A `given` may set up a position
+        that no game reaches, so only the invariants that held before the move count."""
         while self.s.status == Status.CHANCE:
             self.engine.happen(self.s, runtime.roll(self.s))
             self._resume()
+        if self.watched:
+            (step, before), self.watched = self.watched, None
+            for claim in self.engine.broken_invariants(self.s):
+                if claim not in before:
+                    found = tr(
+                        'this breaks the invariant "{text}" ({place})',
+                        text=claim.text,
+                        place=claim.span,
+                    )
+                    return Failure(step.span, found, "invariant")
+        return None
 
     def _dictate(self, word: str) -> None:
         s = self.s

@@ -15,7 +15,8 @@ from bulawa.errors import BulawaError, RuleFault, RulesError
 from bulawa.problems import harmless
 from dsl.words import tr
 
-_NAMES = [each.name for each in pkgutil.iter_modules(__path__) if each.name != "shared"]
+_MODULES = (each.name for each in pkgutil.iter_modules(__path__))
+_NAMES = [name for name in _MODULES if name != "shared" and "_" not in name]
 
 
 class _Commands(click.Group):

@@ -220,6 +220,11 @@ class Wording(Node):
 
 
 @frozen
+class Picture(Node):
+    path: Text
+
+
+@frozen
 class PrintOnly(Node):
     """The card's text is not in force."""
 
@@ -242,6 +247,7 @@ class Card(Node):
 
 @frozen
 class Army(Node):
+    replace: str | None
     name: Text
     lines: tuple[Node, ...]
 
@@ -260,7 +266,7 @@ class Gloss(Node):
 
 @frozen
 class Glossary(Node):
-    """`words pl:`, `print Card:` or `sheet pl:`"""
+    """`words pl:`, `print Card:`, `screen Card:` or `sheet pl:`"""
 
     section: str
     subject: Name

@@ -70,7 +70,7 @@ def _declare(game: Game, node: ast.Action, origin: Origin) -> StepSymbol:
             message = tr("the player cannot see what they choose from")
             raise mistake("hidden-face", message, binder.span)
         of = of or (
-            PLAYER if binder.name.text == "opponent" else binders.required_type(game, binder)
+            PLAYER if binder.name.stem == "opponent" else binders.required_type(game, binder)
         )
         if not (node.secret and isinstance(getattr(of, "secrecy", None), Secret)):
             of = expressions.public(of)

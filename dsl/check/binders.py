@@ -28,7 +28,7 @@ def named_type(game: Game, node: ast.Name | ast.YesOrNo) -> Type:
 def stated_type(game: Game, binder: ast.Binder) -> Type | None:
     if binder.type:
         return named_type(game, binder.type)
-    return game.types.get(binder.name.text.lower())
+    return game.types.get(binder.name.text.lower()) or game.types.get(binder.name.stem.lower())
 
 
 def required_type(game: Game, binder: ast.Binder) -> Type:
@@ -64,7 +64,7 @@ def check_distinct(binders: Sequence[ast.Binder]) -> None:
 
 def candidates(scope: Scope, binder: ast.Binder) -> Stream:
     """What the binder ranges over, before its `where`."""
-    if binder.domain is None and binder.name.text == "opponent":
+    if binder.domain is None and binder.name.stem == "opponent":
         return selectors.opponents(scope, scope.you(binder.span))
     if binder.domain is None:
         return selectors.every(scope, required_type(scope.game, binder), binder.span)

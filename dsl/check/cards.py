@@ -1,12 +1,12 @@
 """Declares keywords, cards and armies, and checks the clauses that they carry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
 from dsl import ast, limits
 from dsl import program as p
-from dsl.check import assembly, expressions, overrides, rules
+from dsl.check import assembly, expressions, overrides, rules, selectors
 from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import ArmySymbol, CardSymbol, KeywordSymbol, KindSymbol, Origin
@@ -14,11 +14,15 @@ from dsl.diagnostics import Mistake, mistake
 from dsl.types import NUMBER, YES_OR_NO, Values
 from dsl.words import figure, tr
 
-_DESCRIPTIONS = (ast.Wording, ast.PrintOnly)
+_DESCRIPTIONS = (ast.Wording, ast.Picture, ast.PrintOnly)
 
 
 def declare_keywords(game: Game) -> None:
     def declare(name: ast.Name, lines: tuple[ast.Node, ...], origin: Origin) -> None:
+        earlier = game.keywords.get(name.text)
+        # Expansions that know nothing of each other may both bring a keyword that has no rule.
+        if earlier and not (earlier.lines or lines) and game.rivals(earlier.rule.span, name.span):
+            return
         with game.attempt():
             game.claim("rule", name.text, name.span)
             game.keywords[name.text] = KeywordSymbol(rules.for_keyword(game, name, origin), lines)
@@ -36,10 +40,7 @@ def declare_cards(game: Game) -> None:
         scope = Scope(game, origin, "cards")
         if isinstance(node, ast.Army):
             with game.attempt():
-                game.claim("army", f'"{node.name.text}"', node.name.span)
-                army = ArmySymbol(node.name.text, node.span)
-                game.armies.append(army)
-                army.lines = _fill(scope, node.lines, army.cards)
+                _army(scope, node)
         elif isinstance(node, ast.Cards):
             shared = node.heading == "cards"
             for line in _fill(scope, node.lines, game.table_cards if shared else game.player_cards):
@@ -53,7 +54,31 @@ def declare_cards(game: Game) -> None:
                     raise mistake("misplaced", tr("these copies belong to nobody"), node.span, hint)
 
 
-def _fill(scope: Scope, lines: Sequence[ast.Node], copies: dict[int, int]) -> list[ast.Node]:
+def _army(scope: Scope, node: ast.Army) -> None:
+    game = scope.game
+    army = ArmySymbol(node.name.text, node.span)
+    if not node.replace:
+        game.claim("army", f'"{army.name}"', node.name.span)
+        game.armies.append(army)
+        army.lines = _fill(scope, node.lines, army.cards)
+        return
+    index = selectors.army(scope, node.name)
+    old, game.armies[index] = game.armies[index], army
+    elsewhere = {card for each in game.armies for card in each.cards}
+    outdated = {
+        game.cards[card].name: card
+        for card in old.cards.keys() - elsewhere
+        if old.span.holds(game.cards[card].span)
+    }
+    army.lines = _fill(scope, node.lines, army.cards, outdated)
+
+
+def _fill(
+    scope: Scope,
+    lines: Sequence[ast.Node],
+    copies: dict[int, int],
+    outdated: Mapping[str, int] = {},
+) -> list[ast.Node]:
     """Counts the cards among `lines` into `copies`, and gives back the other lines."""
     game = scope.game
     names = {game.cards[card].name for card in copies}
@@ -64,7 +89,7 @@ def _fill(scope: Scope, lines: Sequence[ast.Node], copies: dict[int, int]) -> li
                 if not 0 < count <= limits.COPIES:
                     message = tr("a card has from 1 to {limit} copies", limit=figure(limits.COPIES))
                     raise mistake("too-large", message, node.span)
-                for card in _cards(scope, node):
+                for card in _cards(scope, node, outdated):
                     if game.cards[card].name in names:
                         message = tr('"{name}" is already listed here', name=game.cards[card].name)
                         hint = tr("for several of one card, write: 2 x ...")
@@ -74,8 +99,9 @@ def _fill(scope: Scope, lines: Sequence[ast.Node], copies: dict[int, int]) -> li
     return [node for node in lines if not isinstance(node, ast.Card)]
 
 
-def _cards(scope: Scope, node: ast.Card) -> Iterator[int]:
-    """A card with nothing but a name is the first card of that name and kind, if there is one."""
+def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterator[int]:
+    """A card with nothing but a name is an earlier card of that name and kind, if there is one.
+    Any other is new, or takes the place of its `outdated` namesake."""
     game = scope.game
     kind = game.kind(node.kind)
     if not node.name.text.strip():
@@ -85,14 +111,14 @@ def _cards(scope: Scope, node: ast.Card) -> Iterator[int]:
             n for n in game.cards_named.get(node.name.text, ()) if game.cards[n].kind == kind.index
         ]
         if same:
-            yield same[0]
+            yield game.nearest_card(same, node.span)
             return
         if node.name.text in game.doubtful:
             raise Mistake
     series = [_series(game, kind, each) for each in node.series]
     if len(game.cards) + prod(map(len, series)) > limits.CARDS:
         message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
-        raise mistake("too-large", message, game.linked.parts[0].file.declarations[0].span)
+        raise mistake("too-large", message, node.name.span)
     fields, keywords = _attributes(scope, kind, node)
     for values in product(*series):
         name, own = node.name.text, dict(fields)
@@ -102,8 +128,12 @@ def _cards(scope: Scope, node: ast.Card) -> Iterator[int]:
             shown = of.names[value] if isinstance(of, Values) else str(value)
             name = name.replace("{" + each.field.text + "}", shown)
         card = CardSymbol(name, kind.index, node.span, own, keywords, node.lines)
-        game.cards_named.setdefault(name, []).append(len(game.cards))
-        yield assembly.add(game.cards, card)
+        if name in outdated:
+            game.cards[outdated[name]] = card
+            yield outdated[name]
+        else:
+            game.cards_named.setdefault(name, []).append(len(game.cards))
+            yield assembly.add(game.cards, card)
 
 
 def _series(game: Game, kind: KindSymbol, node: ast.Series) -> range:
@@ -200,15 +230,17 @@ def _open_zone(game: Game, name: ast.Name) -> int:
 def _describe(game: Game, card: CardSymbol) -> None:
     card.print_only = any(isinstance(line, ast.PrintOnly) for line in card.lines)
     for line in card.lines:
-        if isinstance(line, ast.Wording):
-            language = line.language.text
-            if any((each.what, each.language) == (line.what, language) for each in card.wordings):
-                raise mistake(
-                    "duplicate",
-                    tr("this card has two of {what} {language}", what=line.what, language=language),
-                    line.span,
-                )
-            card.wordings.append(p.Wording(line.what, language, line.text.text, line.text.span))
+        if isinstance(line, ast.Picture):
+            wording = p.Wording("picture", "", line.path.text, line.path.span)
+        elif isinstance(line, ast.Wording):
+            wording = p.Wording(line.what, line.language.text, line.text.text, line.text.span)
+        else:
+            continue
+        what, language = wording.what, wording.language
+        if any((each.what, each.language) == (what, language) for each in card.wordings):
+            message = tr("this card has two of {what} {language}", what=what, language=language)
+            raise mistake("duplicate", message.strip(), line.span)
+        card.wordings.append(wording)
     scripted = any(not isinstance(line, _DESCRIPTIONS) for line in card.lines)
     text = next((each for each in card.wordings if each.what == "text"), None)
     if text and not (scripted or card.print_only or game.files[card.span.file].lost_words):

@@ -53,7 +53,9 @@ def choose(scope: Scope, node: ast.Choose) -> tuple[Statements, c.Expr]:
             "hidden-face", tr("the player cannot see what they choose from"), node.span, hint
         )
     site, name = scope.site(node.span), node.binder.name.text
-    offer = _plain_offer(scope, "choose", node.span, p.Parameter(name, domain.element))
+    offer = _plain_offer(
+        scope, "choose", node.span, p.Parameter(node.binder.name.stem, domain.element)
+    )
     options = streams.distinct(scope.locals, domain, _pinned(scope), site)
     listing = options.loop(lambda item: [c.Offer(offer, (item,), ops.NO)], None)
     if node.verb == "may choose":

@@ -6,7 +6,6 @@ go to the latest arrival. A rule that nothing overrides is just its base.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 from attrs import frozen
 
@@ -17,7 +16,6 @@ from dsl.check.scope import Scope
 from dsl.check.symbols import Override, RuleSymbol, Stage
 from dsl.check.values import Statements
 from dsl.types import Many
-from dsl.words import tr
 
 # Arrivals stay below this, so that layer and arrival make one rank.
 _LAYER_WEIGHT = 1 << 28
@@ -112,7 +110,6 @@ def build(game: Game, rule: RuleSymbol) -> None:
     game.out.functions[rule.function] = scope.function(
         arguments, rule.span, result, gives_list=is_list
     )
-    _warn_of_ties(game, rule)
 
 
 def _stage(
@@ -197,21 +194,3 @@ def _change_members(
         *fill,
         c.Assign(value.slot, result),
     ]
-
-
-def _warn_of_ties(game: Game, rule: RuleSymbol) -> None:
-    rivals: dict[object, list[Override]] = {}
-    for each in rule.overrides:
-        if each.stage is Stage.REPLACE and each.unconditional:
-            whose = None if each.own is None else each.origin
-            rivals.setdefault((each.origin.layer, each.own, whose), []).append(each)
-    for group in rivals.values():
-        for first, second in pairwise(group):
-            message = tr(
-                "{label} ({place}) sets {name} too: the later one wins",
-                label=first.origin.label,
-                place=first.span,
-                name=rule.name,
-            )
-            if first.span != second.span:
-                game.warn("tie", message, second.span)

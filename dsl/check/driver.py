@@ -17,6 +17,7 @@ from dsl.check import (
     secrets,
     steps,
     table,
+    ties,
 )
 from dsl.check.game import Game
 from dsl.check.symbols import RuleSymbol, StepSymbol
@@ -104,6 +105,9 @@ def _code(game: Game) -> c.Code:
             values += [each for each in (symbol.permitted, symbol.required) if each]
     for rule in values:
         dispatch.build(game, rule)
+    events.build_endings(game)
+    for each in (*values, *game.steps.values()):
+        ties.warn(game, each.name, each.overrides)
     code = c.Code(tuple(game.out.functions), tuple(game.out.procedures))
     code = guard_cycles(code, {rule.function: rule.base for rule in values if rule.overrides})
     runs = [step.code for each in game.out.scenarios for step in each.steps if step.sort == "run"]

@@ -17,6 +17,7 @@ from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import Override, Stage, StepSymbol
 from dsl.check.values import Statements
+from dsl.finish.graph import procedure_calls, reachable
 from dsl.types import PLAYER
 
 
@@ -25,7 +26,12 @@ def build(game: Game, step: StepSymbol) -> None:
     arguments = scope.take(step.parameters)
     body = game.out.procedures[step.body]
     opening, closing = step.prologue + _opening(scope, step, arguments), _closing(game, step)
-    if not (step.overrides or closing or step.can_be_ended or scope.locals.count > len(arguments)):
+    if not (
+        step.overrides
+        or closing
+        or step.winding_up is not None
+        or scope.locals.count > len(arguments)
+    ):
         # Parameters have the same slots in every procedure, so the body can go in line.
         merged = (*opening, *body.body)
         game.out.procedures[step.procedure] = c.Procedure(
@@ -48,6 +54,28 @@ def build(game: Game, step: StepSymbol) -> None:
     game.out.procedures[step.procedure] = scope.procedure(arguments, step.span, whole)
 
 
+def build_endings(game: Game) -> None:
+    """A phase that is ended early takes with it the effects that last until the end of those that
+    are under way inside it."""
+    ended = [step for step in game.steps.values() if step.winding_up is not None]
+    graph = procedure_calls(c.Code((), tuple(game.out.procedures))) if ended else []
+    for step in ended:
+        inside = reachable(graph, step.body)
+        body: Statements = []
+        for inner in game.steps.values():
+            if inner is not step and inner.procedure in inside:
+                body += ops.when(c.Running(inner.procedure, None), _expiry(inner))
+        assert step.winding_up is not None
+        scope = Scope(game, step.origin, step.name)
+        game.out.procedures[step.winding_up] = scope.procedure((), step.span, body)
+
+
+def _expiry(step: StepSymbol) -> Statements:
+    if not any("end" in until for until in step.endings):
+        return []
+    return [ops.act(c.Op.EXPIRE, overrides.ending(step, "until end of"), ops.NOTHING)]
+
+
 def _opening(scope: Scope, step: StepSymbol, arguments: Sequence[c.Expr]) -> Statements:
     player = arguments[0] if arguments and step.parameters[0].type == PLAYER else ops.NOTHING
     body: Statements = [ops.act(c.Op.BEGIN, step.index, player)] if step.sort == "phase" else []
@@ -59,9 +87,7 @@ def _opening(scope: Scope, step: StepSymbol, arguments: Sequence[c.Expr]) -> Sta
 
 
 def _closing(game: Game, step: StepSymbol) -> Statements:
-    body: Statements = []
-    if any("end" in until for until in step.endings):
-        body.append(ops.act(c.Op.EXPIRE, overrides.ending(step, "until end of"), ops.NOTHING))
+    body = _expiry(step)
     if step.name == "turn" and {ast.Create, ast.Remove} <= game.node_classes:
         body.append(ops.act(c.Op.RELEASE))
     return body

@@ -1,6 +1,6 @@
 """Everything known about the game being checked, and the diagnostics so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ from dsl.check.symbols import (
 )
 from dsl.check.values import Value
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, unknown
-from dsl.link import Linked
+from dsl.link import HEADINGS, Linked
 from dsl.trees import walk
 from dsl.types import Passed, Piece, Secret, Type
 from dsl.words import tr
@@ -74,11 +74,19 @@ class Game:
     calls: list[tuple[str, str, Origin, Span]] = Factory(list)  # caller, callee
 
     files: dict[str, ast.File] = Factory(dict)
+    # For each file of an expansion, that expansion's title.
+    expansions: dict[str, str] = Factory(dict)
     node_classes: set[type] = Factory(set)
 
     def __attrs_post_init__(self) -> None:
+        title = None
         for part in self.linked.parts:
             self.files[part.file.source.name] = part.file
+            for heading in part.file.declarations:
+                if isinstance(heading, HEADINGS):
+                    title = heading.title.text if isinstance(heading, ast.Expansion) else None
+            if title is not None:
+                self.expansions[part.file.source.name] = title
             self.doubtful |= part.file.lost_words
             for declaration in part.file.declarations:
                 self.node_classes.update(map(type, walk(declaration, ast.Node)))
@@ -121,14 +129,37 @@ class Game:
     def claim(self, family: str, name: str, span: Span) -> None:
         """Takes a name, which must be new in its family."""
         if earlier := self.declared.get((family, name)):
-            hint = tr("to change a rule, override it") if family == "rule" else None
-            raise mistake(
-                "duplicate",
-                tr("{name} is already declared, at {place}", name=name, place=earlier),
-                span,
-                hint,
-            )
+            hint = None
+            if family == "rule":
+                hint = tr("to change a rule, override it")
+            elif family == "army":
+                hint = tr("to change an army, write: replace army {name}:", name=name)
+            raise self.duplicate(name, earlier, span, hint)
         self.declared[family, name] = span
+
+    def duplicate(self, name: str, earlier: Span, span: Span, hint: str | None = None) -> Mistake:
+        if rivals := self.rivals(earlier, span):
+            hint = tr(
+                'the expansions "{first}" and "{second}" both declare it: rename one of the two',
+                first=rivals[0],
+                second=rivals[1],
+            )
+        message = tr("{name} is already declared, at {place}", name=name, place=earlier)
+        return mistake("duplicate", message, span, hint)
+
+    def rivals(self, first: Span, second: Span) -> tuple[str, str] | None:
+        """The titles of the expansions that the two spans are in, if those are two."""
+        one, other = self.expansions.get(first.file), self.expansions.get(second.file)
+        return None if one is None or other is None or one == other else (one, other)
+
+    def nearest_card(self, namesakes: Sequence[int], span: Span) -> int:
+        """Which card a name means at `span`: its own file's, its expansion's, or the first."""
+
+        def distance(card: int) -> tuple[bool, bool]:
+            file = self.cards[card].span.file
+            return file != span.file, self.expansions.get(file) != self.expansions.get(span.file)
+
+        return min(namesakes, key=distance)
 
     @property
     def any_piece(self) -> Piece:

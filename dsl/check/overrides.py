@@ -247,6 +247,7 @@ def _clause(
     elif effect:
         action = function(effect.code, gives_list=isinstance(effect.type, Many))
     own = pattern.own if anywhere else None
+    narrowing = sum(test != ops.YES for test in pattern.tests)
     reason = messages.check(game, head.reason, target.parameters)
     described = p.Clause(
         target.index,
@@ -270,7 +271,7 @@ def _clause(
         hook=game.out.hook((target, head.stage)) if stands and own is None else None,
         captured=len(scope.captured),
         once=once,
-        unconditional=not condition and len(pattern.tests) == (own is not None) and not scope.outer,
+        unconditional=not condition and narrowing == (own is not None) and not scope.outer,
         span=span,
     )
     target.overrides.append(override)

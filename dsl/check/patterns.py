@@ -75,14 +75,19 @@ def _fresh(scope: Scope, node: ast.Expr, parameters: Sequence[Parameter]) -> ast
     if isinstance(node, ast.Any):
         return node.name
     if isinstance(node, ast.Name) and not access.is_value(scope, node.text):
-        if node.text in scope.game.types or any(each.name == node.text for each in parameters):
+        if node.stem in scope.game.types or any(
+            each.name in (node.text, node.stem) for each in parameters
+        ):
             return node
     return None
 
 
 def _is_player(scope: Scope, node: ast.Expr, parameters: Sequence[Parameter]) -> bool:
     if fresh := _fresh(scope, node, parameters):
-        return fresh.text == parameters[0].name or scope.game.types.get(fresh.text) == PLAYER
+        return (
+            parameters[0].name in (fresh.text, fresh.stem)
+            or scope.game.types.get(fresh.stem) == PLAYER
+        )
     checked = expressions.check(scope, node)
     return fits(checked.element if isinstance(checked, Stream) else checked.type, PLAYER)
 
@@ -97,7 +102,7 @@ def _argument(
 ) -> None:
     wanted = parameters[position].type
     if fresh := _fresh(scope, node, parameters):
-        stated = scope.game.types.get(fresh.text, wanted)
+        stated = scope.game.types.get(fresh.stem, wanted)
         if not fits(stated, wanted):
             raise expressions.wrong_type(scope, node.span, stated, wanted)
         if isinstance(stated, Piece) and isinstance(wanted, Piece):

@@ -1,6 +1,7 @@
 """Checks the statements that move, turn, show, create and remove pieces."""
 
 from collections.abc import Callable
+from itertools import product
 
 from attrs import frozen
 
@@ -223,10 +224,26 @@ def _swap(scope: Scope, node: ast.Swap) -> Statements:
     swap: Statements = []
     places = [scope.locals.keep(pile, swap) for pile in piles]
     for piece, place in zip(pair, reversed(places), strict=True):
-        swap.append(ops.act(c.Op.MOVE, piece, place, 0, c.About(c.Fact.DOWN, piece)))
+        swap.append(
+            ops.act(
+                c.Op.MOVE, piece, place, 0, c.About(c.Fact.DOWN, piece), site=scope.site(node.span)
+            )
+        )
     tests = [ops.exists(piece) for piece in pair] + [_may_touch(scope, piece) for piece in pair]
     tests += [ops.binary("!=", pile, p.GONE) for pile in piles]
+    tests += [_could_replace(scope, *pair), _could_replace(scope, *pair[::-1])]
     return body + ops.when(ops.all_of(tests), swap)
+
+
+def _could_replace(scope: Scope, piece: c.Expr, other: c.Expr) -> c.Expr:
+    """Whether the zone that `other` is in holds the kind of `piece`."""
+    game = scope.game
+    kinds = game.out.table("kind", lambda: (card.kind for card in game.cards))
+    pairs = product(game.zones, range(len(game.kinds)))
+    held = game.out.table("held", lambda: (kind in zone.kinds for zone, kind in pairs))
+    zone = selectors.of_instance(scope, "zone", other, lambda pile: pile.zone)
+    kind = c.Lookup(kinds, c.About(c.Fact.CARD, piece))
+    return c.Lookup(held, ops.offset(kind, zone, len(game.kinds)))
 
 
 def _shuffle(scope: Scope, node: ast.Shuffle) -> Statements:
@@ -252,9 +269,7 @@ def _original(scope: Scope, node: ast.Name | ast.Text | ast.CopyOf) -> tuple[c.E
         card = game.kind(node).index
     else:
         selectors.card_name(scope, node)
-        namesakes = game.cards_named[node.text]
-        nearby = [each for each in namesakes if game.cards[each].span.file == node.span.file]
-        card = (nearby or namesakes)[0]
+        card = game.nearest_card(game.cards_named[node.text], node.span)
     kind = game.cards[card].kind
     return c.Const(card), Piece(frozenset([kind]), game.kinds[kind].name)
 

@@ -181,6 +181,8 @@ class _Scenario:
         elif isinstance(node, ast.Not):
             yield from self._probes(node.operand)
         elif isinstance(node, ast.Test) and node.subject:
+            if steps.called(self._scope(), node.subject):
+                return
             part = (
                 node.right
                 if isinstance(node, ast.Comparison) and "in" in node.verb.split()

@@ -223,8 +223,10 @@ def bind(scope: Scope, name: ast.Name, of: Type, code: c.Expr) -> c.Assign:
 def _leave(scope: Scope, node: ast.Give | ast.Stop | ast.EndPhase) -> Statements:
     if isinstance(node, ast.EndPhase):
         phase = scope.game.phase(node.phase)
-        phase.can_be_ended = True
-        return ops.when(c.Running(phase.body, None), [c.Unwind(phase.body)])
+        if phase.winding_up is None:
+            phase.winding_up = scope.game.out.reserve_procedure()
+        wind_up = c.Run(phase.winding_up, (), scope.site(node.span))
+        return ops.when(c.Running(phase.body, None), [wind_up, c.Unwind(phase.body)])
     if isinstance(node, ast.Give):
         if scope.gives is None:
             hint = tr("say so in its heading, as in: step roll gives number:")

@@ -120,7 +120,8 @@ class StepSymbol:
     # What a phase does as it starts and ends, besides its events.
     clears: list[int] = Factory(list)
     endings: set[str] = Factory(set)
-    can_be_ended: bool = False
+    # If it can be ended early: the procedure that winds up the phases under way inside it.
+    winding_up: int | None = None
     # An action's permission and compulsion, the actions offered with it, and for each number of
     # given arguments, the procedure that lists its moves and their offer.
     permitted: RuleSymbol | None = None

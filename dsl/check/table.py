@@ -13,6 +13,7 @@ from dsl.check.symbols import CardSymbol, KindSymbol, Origin, Signature
 from dsl.check.values import Checked, Value
 from dsl.diagnostics import Span, mistake, nearest
 from dsl.program import Option, Parameter
+from dsl.trees import walk
 from dsl.types import NUMBER, YES_OR_NO, Piece, Type, Values, fits
 from dsl.words import tr
 
@@ -113,13 +114,25 @@ def declare_values(game: Game) -> None:
 
 def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
     scope = Scope(game, origin, node.name.text)
+    rules = {rule.name.text for rule, _ in game.declarations(ast.Rule)}
+    for part in (*walk(node.columns, ast.Node), *walk(node.rows, ast.Node)):
+        if isinstance(part, ast.Name) and part.text in rules:
+            hint = tr("a grid's size may depend only on options and on player_count")
+            raise mistake(
+                "not-constant", tr("this must be known before the game starts"), part.span, hint
+            )
     columns = expressions.constant(scope, node.columns, NUMBER)
     rows = expressions.constant(scope, node.rows, NUMBER)
     if not (0 < columns <= len(ascii_lowercase) and 0 < rows * columns <= limits.PLACES):
         message = tr("a grid has 1 to 26 columns, and at most {limit} places", limit=limits.PLACES)
         raise mistake("too-large", message, node.span)
     names = [f"{letter}{row + 1}" for row in range(rows) for letter in ascii_lowercase[:columns]]
-    _places(game, node.name, [ast.Name(node.span, name) for name in names], columns)
+    place = Values(node.name.text, tuple(names), True, columns)
+    _type(game, node.name, place)
+    geometry.declare(game, place)
+    # With two grids, a name such as a1 is the first one's.
+    for number, name in enumerate(names):
+        game.constants.setdefault(name, Value(place, c.Const(number)))
     game.types.setdefault("edge", geometry.EDGE)
     for number, edge in enumerate(geometry.EDGE.names):
         game.constants.setdefault(edge, Value(geometry.EDGE, c.Const(number)))
@@ -218,6 +231,6 @@ def add_property(game: Game, name: str, signature: Signature) -> None:
     for other in game.properties.get(name, ()):
         same_count = len(other.parameters) == len(signature.parameters)
         if same_count and all(map(fits, other.parameters, signature.parameters)):
-            message = tr("{name} is already declared, at {place}", name=name, place=other.declared)
-            raise mistake("duplicate", message, signature.declared)
+            assert other.declared
+            raise game.duplicate(name, other.declared, signature.declared)
     game.properties.setdefault(name, []).append(signature)

@@ -6,14 +6,13 @@ from typing import Any
 from attrs import evolve
 
 from dsl import code as c
-from dsl import limits
 from dsl.finish.graph import components, function_calls, procedure_calls
 from dsl.trees import children, rebuild
 
 # Work is estimated in instructions, with this many passes to a loop. A stretch of code that may do
 # more than _WORK_PER_TICK spends a step, so that the budget bounds even loops inside loops.
 _PASSES = 20
-_WORK_PER_TICK = 20_000
+_WORK_PER_TICK = 3_000
 
 
 def guard_cycles(code: c.Code, bases: Mapping[int, int]) -> c.Code:
@@ -66,16 +65,18 @@ class _Meter:
         elif isinstance(node, c.Run):
             work += self.procedures.get(node.procedure, 0)
         elif isinstance(node, c.For):
-            if work * _PASSES > _WORK_PER_TICK or _is_open_ended(node.source):
+            passes = _passes(node.source)
+            if passes is None or work * passes > _WORK_PER_TICK:
                 return evolve(node, body=(c.Tick(site), *node.body)), 1
-            work *= _PASSES
+            work *= passes
         return node, work
 
 
-def _is_open_ended(source: c.Expr) -> bool:
+def _passes(source: c.Expr) -> int | None:
+    """How often a loop is taken to run, or None if the rules may make that any number."""
     if not isinstance(source, c.Counting) or isinstance(source.stop, c.PieceCount):
-        return False
+        return _PASSES
     start, stop = source.start, source.stop
     if isinstance(start, c.Const) and isinstance(stop, c.Const):
-        return stop.value - start.value > limits.PLACES
-    return True
+        return max(1, stop.value - start.value)
+    return None

@@ -27,6 +27,15 @@ def procedure_calls(code: c.Code) -> Graph:
     ]
 
 
+def reachable(graph: Graph, root: int) -> set[int]:
+    found, pending = {root}, [root]
+    while pending:
+        new = set(graph[pending.pop()]) - found
+        found |= new
+        pending += new
+    return found
+
+
 def components(graph: Graph) -> Iterator[tuple[list[int], bool]]:
     """Tarjan's strongly connected components, callees first, and whether each is a cycle."""
     order: dict[int, int] = {}
