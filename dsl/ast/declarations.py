@@ -200,8 +200,8 @@ class Keyword(Node):
 @frozen
 class Series(Node):
     field: Name
-    low: Number | None
-    high: Number | None
+    low: Expr | None
+    high: Expr | None
 
 
 @frozen

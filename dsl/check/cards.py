@@ -115,7 +115,7 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
             return
         if node.name.text in game.doubtful:
             raise Mistake
-    series = [_series(game, kind, each) for each in node.series]
+    series = [_series(scope, kind, each) for each in node.series]
     if len(game.cards) + prod(map(len, series)) > limits.CARDS:
         message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
         raise mistake("too-large", message, node.name.span)
@@ -136,12 +136,14 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
             yield assembly.add(game.cards, card)
 
 
-def _series(game: Game, kind: KindSymbol, node: ast.Series) -> range:
+def _series(scope: Scope, kind: KindSymbol, node: ast.Series) -> range:
+    game = scope.game
     if node.field.text not in kind.fields:
         raise game.unknown("field", node.field, kind.fields)
     of = kind.fields[node.field.text].type
     if node.low and node.high and of == NUMBER:
-        return range(node.low.value, node.high.value + 1)
+        low, high = (expressions.constant(scope, each, NUMBER) for each in (node.low, node.high))
+        return range(low, high + 1)
     if isinstance(of, Values) and not node.low:
         return range(len(of.names))
     message = tr("a series runs over a field's values, or over a number from one value to another")

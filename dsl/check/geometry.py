@@ -13,7 +13,7 @@ from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.values import Statements, Stream, Value
 from dsl.diagnostics import Span
-from dsl.types import NONE, NUMBER, YES_OR_NO, Maybe, Type, Values
+from dsl.types import NONE, NUMBER, YES_OR_NO, Many, Maybe, Type, Values
 
 EDGE = Values("Edge", ("south", "west", "north", "east"))
 _STRAIGHT = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -136,6 +136,45 @@ def declare(game: Game, place: Values) -> None:
         reached = ops.conditional(inside, ops.offset(x, y, grid.columns), ops.NOTHING)
         return Value(Maybe(place), ops.do(before, reached))
 
+    def whole(name: str, lines: list[range]) -> None:
+        """A row from the left, or a column from the bottom. One that is off the grid is empty."""
+
+        def build(scope: Scope, _: Span, number: Value) -> Stream:
+            table = game.out.list_table(("whole", name, place), lambda: [(), *lines, ()])
+            index = _clamped(scope, number.code, len(lines) + 1)
+            return streams.over(scope.locals, place, c.Listed(table, index))
+
+        offer(game, name, [NUMBER], build)
+
+    def longest_line(scope: Scope, _: Span, at: Value, among: Stream) -> Value:
+        """The longest unbroken run of `among` through a place: across, up or diagonally."""
+        locals_ = scope.locals
+        pairs = product(_STRAIGHT[:2] + _DIAGONAL[:2], (1, -1), grid.places)
+        table = game.out.list_table(
+            ("ray", place),
+            lambda: (grid.rays(a, grid.side, ((x * way, y * way),)) for (x, y), way, a in pairs),
+        )
+        before: Statements = []
+        start = locals_.keep(at.code, before)
+        best, run, axis, step = (locals_.new() for _ in range(4))
+
+        def is_among(code: c.Expr) -> c.Expr:
+            return streams.contains(locals_, among, Value(place, code))
+
+        def along(way: int) -> c.Stmt:
+            ray = c.Listed(table, ops.offset(ops.offset(way * count, start), axis, 2 * count))
+            longer = c.Assign(run.slot, ops.binary("+", run, 1))
+            return c.For(step.slot, ray, tuple(ops.when(is_among(step), [longer], [c.Break()])))
+
+        record = ops.when(ops.binary(">", run, best), [c.Assign(best.slot, run)])
+        one_axis = (c.Assign(run.slot, ops.ONE), along(0), along(1), *record)
+        search = c.For(axis.slot, c.Counting(ops.ZERO, c.Const(4)), one_axis)
+        before += [c.Assign(best.slot, ops.ZERO), *ops.when(is_among(start), [search])]
+        return Value(NUMBER, ops.do(before, best))
+
+    whole("row", [range(at, at + grid.columns) for at in range(0, count, grid.columns)])
+    whole("column", [range(at, count, grid.columns) for at in range(grid.columns)])
+    offer(game, "longest_line", [place, Many(place)], longest_line)
     one("row", NUMBER, lambda at: grid.seen_from(at, 0)[0])
     one("column", NUMBER, lambda at: grid.seen_from(at, 0)[1])
     one("opposite", place, lambda at: count - 1 - at)

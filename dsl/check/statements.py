@@ -16,6 +16,7 @@ from dsl.check import (
     messages,
     overrides,
     pieces,
+    referee,
     selectors,
     steps,
     streams,
@@ -96,6 +97,8 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
             raise mistake("misplaced", tr("this 'otherwise' follows no 'if'"), node.span)
         case ast.ForEach() | ast.Repeat() | ast.While() | ast.EachPlayer() | ast.TakeTurns():
             return _loop(scope, node)
+        case ast.As(player=ast.Name(text="referee")) if not scope.knows("referee"):
+            return referee.check(scope, node)
         case ast.As():
             before: Statements = []
             player = scope.locals.keep(expressions.player(scope, node.player, node.span), before)

@@ -150,7 +150,7 @@ def occupied(locals_: Locals, stream: Stream) -> c.Expr:
 
 def end_of(locals_: Locals, stream: Stream, *, last: bool, otherwise: c.Expr) -> c.Expr:
     """The first or the last element."""
-    if isinstance(stream.source, c.Contents | c.Local):
+    if isinstance(stream.source, c.Contents | c.Listed | c.Local):
         item = c.Item(stream.source, c.Const(-1 if last else 0))
         return ops.conditional(occupied(locals_, stream), item, otherwise)
     if last:
