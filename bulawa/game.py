@@ -1,5 +1,6 @@
 """A game with its expansions and options, ready to be started."""
 
+import os
 import secrets
 from collections.abc import Mapping, Sequence
 
@@ -7,10 +8,11 @@ from bulawa.building import Name, build, link_files
 from bulawa.errors import RulesError, SettingError
 from bulawa.library import Shelf
 from bulawa.problems import Diagnostic, present
-from bulawa.state import Start, State
+from bulawa.state import Start, State, whole_seed
 from dsl.diagnostics import fold, nearest
 from dsl.link import Linked
 from dsl.program import Settings
+from dsl.words import one_of, tr
 from interpreter.engine import Engine
 
 
@@ -18,7 +20,7 @@ def load(
     game: Name, expansions: Sequence[Name] = (), options: Mapping[str, str | int] | None = None
 ) -> "Game":
     """Loads a bundled game or expansion by name, or a rule file by path. Raises RulesError."""
-    extras = [expansions] if isinstance(expansions, str) else expansions
+    extras = [expansions] if isinstance(expansions, str | os.PathLike) else expansions
     return Game(link_files([game, *extras], Shelf()), options)
 
 
@@ -59,19 +61,30 @@ class Game:
         """A new game. Seats that name no army take the others, in the order they are declared.
 
         With `explicit_chance` the caller takes the chance steps. Without a `log` play is faster,
-        but the game cannot be recorded.
+        but the game cannot be recorded and has no `information`.
         """
-        named = [self._army(name) for name in armies or ()]
+        named = [
+            self._army(name) for name in ([armies] if isinstance(armies, str) else armies or ())
+        ]
         count = max(len(named), self.players[0]) if players is None else players
         if count not in self.players:
-            allowed = " or ".join(map(str, self.players))
-            raise SettingError(f"{self.title} is for {allowed} players, not {count}")
+            allowed = one_of([str(each) for each in self.players])
+            raise SettingError(
+                tr(
+                    "{game} is for {allowed} players, not {count}",
+                    game=self.title,
+                    allowed=allowed,
+                    count=count,
+                )
+            )
         if len(named) > count:
-            raise SettingError(f"{len(named)} armies are named, for {count} players")
+            raise SettingError(
+                tr("{named} armies are named, for {count} players", named=len(named), count=count)
+            )
         others = [each for each in range(len(self.armies)) if each not in named]
         again = [seat % len(self.armies) if self.armies else None for seat in range(count)]
         seats = [*named, *others, *again][:count]
-        start = Start(secrets.randbits(32) if seed is None else seed, tuple(seats))
+        start = Start(secrets.randbits(32) if seed is None else whole_seed(seed), tuple(seats))
         return State.begin(
             self, self._engine(count), start, explicit_chance=explicit_chance, log=log
         )
@@ -86,8 +99,13 @@ class Game:
         )
         if len(found) == 1:
             return found[0]
-        guess = nearest(name, self.armies)
-        hint = f" (did you mean {guess}?)" if guess and not found else ""
-        problem = "more than one army is like" if found else "there is no army"
-        known = ", ".join(self.armies) or "none"
-        raise SettingError(f"{problem} {name}{hint}; this game has: {known}")
+        if not self.armies:
+            raise SettingError(tr("{game} has no armies to choose from", game=self.title))
+        if found:
+            problem = tr("more than one army is like {name}", name=name)
+        else:
+            problem = tr("there is no army {name}", name=name)
+            if guess := nearest(name, self.armies):
+                problem += f" ({tr('did you mean {guess}?', guess=guess)})"
+        known = ", ".join(self.armies)
+        raise SettingError(tr("{problem}; this game has: {known}", problem=problem, known=known))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +11,12 @@ from attrs import frozen
 from bulawa.errors import IllegalMove, RuleFault, SettingError
 from bulawa.moves import Menu, Move, Outcomes
 from dsl.program import REFEREE_EYE
-from interpreter import explain, views
+from dsl.words import one_of, tr
+from interpreter import explain, resampling, views
 from interpreter import state as core
 from interpreter.engine import Engine
 from interpreter.faults import Fault
+from interpreter.information import Witness
 from interpreter.naming import Namer, words_of
 
 if TYPE_CHECKING:
@@ -29,12 +32,21 @@ class Start:
 
     seed: int
     armies: tuple[int | None, ...]
+    # Its past was made up by `State.resample`, and cannot be played again.
+    resampled: bool = False
+
+
+def whole_seed(seed: int) -> int:
+    try:
+        return operator.index(seed)
+    except TypeError:
+        raise SettingError(tr("a seed is a whole number, not {seed}", seed=repr(seed))) from None
 
 
 class State:
     """Made by `Game.start`."""
 
-    __slots__ = ("_among", "_engine", "_s", "_start", "game")
+    __slots__ = ("_among", "_engine", "_s", "_start", "_witnesses", "game")
 
     def __init__(self, game: Game, engine: Engine, start: Start, s: core.State) -> None:
         self.game = game
@@ -42,6 +54,7 @@ class State:
         self._start = start
         self._s = s
         self._among: Menu | Outcomes | None = None
+        self._witnesses: dict[int, Witness] = {}
 
     @classmethod
     def begin(
@@ -117,16 +130,20 @@ class State:
 
     def _find(self, text: str) -> int:
         if self.is_over:
-            raise IllegalMove("the game is over")
+            raise IllegalMove(tr("the game is over"))
         texts = [str(each) for each in self.moves() or [pair[0] for pair in self.outcomes()]]
         if text in texts:
             return texts.index(text)
         if self.is_chance:
-            raise IllegalMove(f"chance cannot give {text} here, only: {', '.join(texts)}")
+            raise IllegalMove(
+                tr("chance cannot give {text} here, only: {all}", text=text, all=", ".join(texts))
+            )
         words, namer = words_of(text), self._namer(1 << self._s.to_move)
         found = namer.find(words, self._s.moves)
         if len(found) > 1:
-            raise IllegalMove("that could mean " + ", or ".join(texts[each] for each in found))
+            raise IllegalMove(
+                tr("that could mean {moves}", moves=one_of([texts[at] for at in found]))
+            )
         if not found:
             refusal = explain.refusal(self._engine, self._s, words, namer)
             raise IllegalMove(refusal.message, refusal.causes)
@@ -135,7 +152,7 @@ class State:
     def copy(self) -> State:
         """An independent copy, at any decision or chance step."""
         twin = State(self.game, self._engine, self._start, self._s.copy())
-        twin._among = self._among
+        twin._among, twin._witnesses = self._among, self._witnesses
         return twin
 
     def __copy__(self) -> State:
@@ -148,10 +165,31 @@ class State:
         """What that player sees now, as JSON-ready data."""
         return views.view(self._s, self._seat(seat))
 
+    def information(self, seat: int) -> str:
+        """An opaque text, equal for two states exactly when that player cannot tell them apart."""
+        log = self._s.log
+        if log is None:
+            raise SettingError(tr("information needs a game that was started with its log"))
+        witness = self._witnesses.get(seat := self._seat(seat)) or Witness.of(self._s, seat)
+        witness = witness.after(log)
+        self._witnesses = {**self._witnesses, seat: witness}
+        return witness.digest.hexdigest()
+
+    def resample(self, seat: int, seed: int) -> State:
+        """A state that this player cannot tell from this one, with the unseen dealt afresh."""
+        try:
+            s = resampling.resample(self._engine, self._s, self._seat(seat), whole_seed(seed))
+        except Fault as fault:
+            raise RuleFault.of(fault, self._engine.program) from None
+        return State(self.game, self._engine, Start(seed, self._start.armies, resampled=True), s)
+
     def _seat(self, seat: int) -> int:
         if seat not in range(self.players):
-            raise SettingError(f"the seats are 0 to {self.players - 1}; there is no seat {seat}")
-        return seat
+            last = self.players - 1
+            raise SettingError(
+                tr("the seats are 0 to {last}; there is no seat {seat}", last=last, seat=repr(seat))
+            )
+        return int(seat)
 
     def _namer(self, eye: int) -> Namer:
         return Namer(self._s.plan, self._s.glimpse, eye)

@@ -8,10 +8,14 @@ from typing import NamedTuple
 
 from dsl.program import ALL_EYES, Audience
 from dsl.types import NONE
-from interpreter import pcg
-from interpreter.state import State
+from interpreter import pcg, runtime
+from interpreter.engine import Engine
+from interpreter.faults import Fault
+from interpreter.retelling import retell
+from interpreter.state import State, Status
 
 ANYWHERE = (1 << 31) - 1
+_ATTEMPTS = 1000
 
 
 class _Face(NamedTuple):
@@ -20,6 +24,35 @@ class _Face(NamedTuple):
     hideouts: int
     card: int
     owner: int
+
+
+def resample(engine: Engine, s: State, seat: int, seed: int) -> State:
+    """A new state, whole: with a log, and with the moves of whoever is to move.
+
+    That another player is being asked shows that they have a move, so a deal that leaves them none
+    is tried again. If all do, the game goes on as it would have without one.
+    """
+    is_others_turn = s.status == Status.DECISION and s.to_move != seat
+    for attempt in range(_ATTEMPTS):
+        twin = s.copy()
+        deal(twin, seat, seed + (attempt << 48))
+        if not is_others_turn or _list_again(engine, twin):
+            break
+    retell(twin, seat, seed)
+    if is_others_turn and not twin.moves:
+        engine.ask_again(twin)
+    elif s.status == Status.CHANCE and s.plan.chance_is_piece[s.awaited]:
+        zones, zone = twin.zones, twin.zone
+        twin.options = sorted(s.options, key=lambda at: (zone[at], zones[zone[at]].index(at)))
+    return twin
+
+
+def _list_again(engine: Engine, s: State) -> bool:
+    try:
+        s.moves = runtime.offered(s, engine.lister(s), s.to_move)
+    except Fault:
+        s.moves, s.required = [], []
+    return bool(s.moves)
 
 
 def deal(s: State, seat: int, seed: int) -> None:
