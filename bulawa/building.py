@@ -1,7 +1,7 @@
 """From the names that a user gives to linked files, and from those to an Engine that is checked."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -9,9 +9,10 @@ from attrs import frozen
 from platformdirs import user_cache_path
 
 from bulawa.library import Shelf
+from dsl import ast
 from dsl.compiler import compile_game, in_order
 from dsl.diagnostics import Diagnostic, Span
-from dsl.link import Linked
+from dsl.link import Linked, Reference
 from dsl.program import REFEREE_EYE, Program, Settings
 from dsl.syntax import grammar
 from dsl.words import language, tr
@@ -38,6 +39,17 @@ def keep_parse_tables() -> None:
 def link_files(names: Sequence[Name], shelf: Shelf) -> Linked:
     keep_parse_tables()
     return shelf.link(names)
+
+
+def with_includes(linked: Linked, roots: Iterable[str]) -> set[str]:
+    """The names of those files and of all that they include, but not of what they build on."""
+    own = set(roots)
+    for file in (part.file for part in linked.parts):
+        if file.source.name in own:
+            paths = [each.path.text for each in file.declarations if isinstance(each, ast.Include)]
+            references = (Reference(file.source.name, "path", each) for each in paths)
+            own |= {linked.found[each] for each in references if each in linked.found}
+    return own
 
 
 def build(linked: Linked, settings: Settings, *, scenarios: Settings | None = None) -> Built:

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from bulawa.building import Name, build, link_files
+from bulawa.building import Name, build, link_files, with_includes
 from bulawa.library import Shelf, scenario_files
 from bulawa.problems import Diagnostic, present
-from dsl import ast
 from dsl.check.scenarios import settings_used
 from dsl.compiler import compile_game, in_order
 from dsl.link import Linked
@@ -49,7 +48,7 @@ def test(
     if built.engine is None:
         return [], problems
     roots = list(dict.fromkeys(shelf.open(name).name for name in names))
-    inside = {each for root in roots for each in _included(linked, root)}
+    inside = with_includes(linked, roots)
     results = _run(linked, inside, options, problems)
     beside = (path for root in roots for path in scenario_files(shelf.paths[root]))
     for path in dict.fromkeys(beside):
@@ -58,21 +57,6 @@ def test(
         problems += present(extended.diagnostics, extended.sources)
         results += _run(extended, own, options, problems)
     return results, list(dict.fromkeys(problems))
-
-
-def _included(linked: Linked, root: str) -> set[str]:
-    """The file, and those that it includes."""
-    own = {root}
-    for part in linked.parts:
-        file = part.file
-        if file.source.name in own:
-            paths = {each.path.text for each in file.declarations if isinstance(each, ast.Include)}
-            own |= {
-                to
-                for ref, to in linked.found.items()
-                if ref.origin == file.source.name and ref.text in paths
-            }
-    return own
 
 
 def _run(

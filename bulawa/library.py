@@ -1,7 +1,7 @@
 """Finds rule files and card sheets: bundled ones by name, and any other by its path."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,10 +47,12 @@ def is_sheet(name: str | os.PathLike[str]) -> bool:
 class Shelf:
     """A dsl.link.Library on the disk. It reads each file once, however it is reached.
 
+    `unsaved` has, by resolved path, contents that take the place of what the disk has or lacks.
     `tried` has every path that it has asked the disk for, for those who watch for changes.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, unsaved: Mapping[Path, str | bytes] | None = None) -> None:
+        self._unsaved = unsaved or {}
         self.paths: dict[str, Path] = {}
         self.tried: set[Path] = set()
         self._sources: dict[Path, Source] = {}
@@ -107,12 +109,7 @@ class Shelf:
             real = path.resolve()
             if real in self._sources:
                 return self._sources[real]
-            if real.exists() and not real.is_file():
-                raise mistake("unreadable", tr("{file} is not a file", file=path), span)
-            with real.open("rb") as file:
-                data = file.read(
-                    (sheets.WORKBOOK_BYTES if is_sheet(path) else limits.FILE_BYTES) + 1
-                )
+            data = self._bytes(path, real, span)
         except PermissionError:
             message = tr(
                 "cannot read {file}: another program holds it, or it is not yours", file=path
@@ -131,6 +128,14 @@ class Shelf:
         )
         self._sources[real], self.paths[name] = source, real
         return source
+
+    def _bytes(self, path: Path, real: Path, span: Span) -> bytes:
+        if (given := self._unsaved.get(real)) is not None:
+            return given.encode("utf-8-sig", "replace") if isinstance(given, str) else given
+        if real.exists() and not real.is_file():
+            raise mistake("unreadable", tr("{file} is not a file", file=path), span)
+        with real.open("rb") as file:
+            return file.read((sheets.WORKBOOK_BYTES if is_sheet(path) else limits.FILE_BYTES) + 1)
 
     def _sheet(self, name: str, path: Path, data: bytes) -> Source:
         from bulawa.sheets.convert import convert, likeness
@@ -208,7 +213,8 @@ class Shelf:
         ]
         known = bundled()
         for path in (*loaded, *nearby, *([known[name]] if name in known else [])):
-            if os.path.isfile(path) and (path.resolve() != origin or name not in known):
+            exists = os.path.isfile(path) or Path(os.path.realpath(path)) in self._unsaved
+            if exists and (path.resolve() != origin or name not in known):
                 return path
         hint = tr("put {file} beside this file", file=name + SUFFIX)
         if guess := nearest(name, known):
