@@ -1,201 +1,214 @@
-"""How a value came about, and why a move is refused. Both come from running the traced code."""
+"""Why a move is refused or allowed, from running the traced code that lists the moves."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import Factory, define, frozen
+from attrs import field, frozen
 
 from dsl import limits
 from dsl import program as p
-from dsl.code import Note
-from dsl.diagnostics import Span, nearest
-from dsl.types import YES_OR_NO
+from dsl.diagnostics import Span, fold, nearest
+from dsl.types import PLAYER, YES_OR_NO, Type, definite, fits
+from dsl.words import tr
 from interpreter import runtime
+from interpreter.derivations import Derivation, Recorder, Refused
 from interpreter.engine import Engine
-from interpreter.naming import Namer
+from interpreter.naming import Namer, nameable
+from interpreter.plan import is_piece
 from interpreter.state import RawMove, State
 
 
 @frozen
-class Applied:
-    """A clause that took effect, its source (or NONE), and the value after it."""
-
-    clause: int
-    source: int
-    value: int | None
-
-
-@define
-class Derivation:
-    """One rule being worked out. `parts` are the rules that its base asked for. A collection has
-    None for its values."""
-
-    rule: int
-    arguments: tuple[int, ...]
-    base: int | None = None
-    value: int | None = None
-    parts: list["Derivation"] = Factory(list)
-    applied: list[Applied] = Factory(list)
-    in_base: bool = True
-
-
-@frozen
 class Cause:
-    """A rule, a line of an action or a card that has a part in a refusal."""
+    """A rule, a line of an action or a card that has a part in a refusal.
+
+    For an override, `clause` is its index in `Program.clauses`.
+    """
 
     name: str
     span: Span
     sense: str | None
+    clause: int | None = None
 
 
 @frozen
 class Refusal:
+    """`derivations` are of the rules that were asked."""
+
     message: str
     causes: tuple[Cause, ...] = ()
-
-
-@frozen
-class _Refused:
-    need: int
-    move: RawMove
-    derivations: tuple[Derivation, ...]
-
-
-class _Recorder:
-    def __init__(self) -> None:
-        self.open: list[Derivation] = []
-        self.finished: list[Derivation] = []
-        self.refused: list[_Refused] = []
-        self.clauses: list[Applied] = []
-
-    def __call__(self, note: Note, index: int, arguments: tuple[int, ...]) -> None:
-        value = int(arguments[-1]) if arguments else None
-        if note is Note.ENTER:
-            self.open.append(Derivation(index, arguments))
-        elif note is Note.BASE:
-            self.open[-1].base, self.open[-1].in_base = value, False
-        elif note is Note.APPLY:
-            self.clauses.append(Applied(index, arguments[0], value if len(arguments) > 1 else None))
-            self.open[-1].applied.append(self.clauses[-1])
-        elif note is Note.LEAVE:
-            done = self.open.pop()
-            done.value = value
-            if not self.open:
-                self.finished.append(done)
-            elif self.open[-1].in_base:
-                self.open[-1].parts.append(done)
-        elif note is Note.TRY:
-            self.finished = []
-        else:
-            self.refused.append(_Refused(index, arguments, tuple(self.finished)))
-
-
-def derive(engine: Engine, s: State, rule: int, arguments: Sequence[int], eye: int) -> Derivation:
-    """Works out a rule of `Program.rules` that has a function, with what `eye` sees."""
-    function = engine.program.rules[rule].function
-    assert function is not None
-    recorder = _Recorder()
-    value = engine.traced.evaluate(s, function, *arguments, eye=eye, observer=recorder)
-    return (
-        recorder.finished[-1]
-        if recorder.finished
-        else Derivation(rule, tuple(arguments), value, value)
-    )
+    derivations: tuple[Derivation, ...] = field(default=(), eq=False)
 
 
 def refusal(engine: Engine, s: State, words: Sequence[str], namer: Namer) -> Refusal:
     """Why the words are no legal move at the awaited decision."""
-    program, recorder = engine.program, _Recorder()
-    trial = s.copy()
-    trial.observer, trial.steps = recorder, limits.STEPS
-    runtime.offered(trial, engine.traced.lister(s), s.to_move)
-    for each in recorder.refused:
-        offer = program.offers[each.move[0]]
-        whole = len(each.move) == len(offer.parameters) + 1
-        trail = namer.matched(words, each.move)
-        if namer.spells(words, each.move) or (
-            not whole and len(trail) == len(each.move) - offer.given
-        ):
-            return _refusal(program, each, namer)
-    if any(namer.spells(words, move) for move in trial.moves):
-        demands = [
-            each for each in recorder.clauses if program.clauses[each.clause].verb == "require"
+    return Hearing(engine, s, namer).refusal(words)
+
+
+class Hearing:
+    """Lists the awaited decision again, and notes all that the rules said on the way.
+
+    `namer` reads the words of a move; `voice`, if given, words the answers.
+    """
+
+    def __init__(self, engine: Engine, s: State, namer: Namer, voice: Namer | None = None) -> None:
+        self.program = engine.program
+        self.s = s
+        self.namer = namer
+        self.voice = voice or namer
+        trial, recorder = s.copy(), Recorder()
+        trial.observer, trial.steps = recorder, limits.STEPS
+        runtime.offered(trial, engine.traced.lister(s), s.to_move)
+        self.refused = recorder.refused
+        self._asked = recorder.asked
+        # These pass their own needs, though a card may require another move.
+        self._possible = trial.moves
+
+    def refusal(self, words: Sequence[str]) -> Refusal:
+        for each in self.refused:
+            offer = self.program.offers[each.move[0]]
+            is_partial = len(each.move) <= len(offer.parameters)
+            spelt = len(self.namer.matched(words, each.move))
+            if self.namer.spells(words, each.move) or (
+                is_partial and spelt == len(each.move) - offer.given
+            ):
+                return self.reason(each)
+        if any(self.namer.spells(words, move) for move in self._possible):
+            return self.demand()
+        return self._unrecognised(words)
+
+    @property
+    def set_aside(self) -> list[RawMove]:
+        """The moves that are barred only because another is required."""
+        return [move for move in self._possible if move not in self.s.moves]
+
+    def demand(self) -> Refusal:
+        applied = (each.clause for asked in self._asked for each in asked.applied)
+        demands = [index for index in applied if self.program.clauses[index].verb == "require"]
+        causes = dict.fromkeys(map(self._clause_cause, demands))
+        return Refusal(tr("another move must be made now"), tuple(causes))
+
+    def reason(self, refused: Refused) -> Refusal:
+        need, arguments = self.program.needs[refused.need], refused.move[1:]
+        reasons, causes = self._blame(refused.derivations)
+        own = need.reason
+        if own and all(isinstance(part, str) or part < len(arguments) for part in own.parts):
+            # The line's own words speak of the move, so only a card's ban comes before them.
+            banned = any(self._ban(each) for each in self._blamed(refused.derivations))
+            reasons.insert(len(reasons) if banned else 0, self.voice.message(own, arguments))
+        if need.sort == "costs":
+            reasons.insert(0, tr("you cannot pay for it"))
+        elif need.sort == "quota":
+            reasons.insert(0, tr("it has been done as often as is allowed"))
+        reasons.append(tr("the rules do not allow it: {condition}", condition=need.text))
+        causes.append(Cause(need.sort, need.span, need.sense))
+        return Refusal(reasons[0], tuple(dict.fromkeys(causes)), refused.derivations)
+
+    def about(self, move: RawMove) -> list[Derivation]:
+        """The rules that were asked about the move's arguments, and about no other choice."""
+        offer = self.program.offers[move[0]]
+        given = list(zip((each.type for each in offer.parameters), move[1:], strict=False))
+        found: dict[tuple[int, ...], Derivation] = {}
+        for each in self._asked:
+            rule = self.program.rules[each.rule]
+            asked = zip((one.type for one in rule.parameters), each.arguments, strict=False)
+            chosen = [(of, value) for of, value in asked if of != PLAYER]
+            is_own = each.rule == offer.rule or (rule.sort != "action" and bool(chosen))
+            if is_own and all(_agrees(of, value, offer, given) for of, value in chosen):
+                found.setdefault((each.rule, *each.arguments), each)
+        return list(found.values())
+
+    def _unrecognised(self, words: Sequence[str]) -> Refusal:
+        tried = [*self._possible, *(each.move for each in self.refused)]
+        trail, move = max(
+            ((self.namer.matched(words, each), each) for each in tried),
+            key=lambda pair: len(pair[0]),
+        )
+        if not trail:
+            return self._unknown_verb(words[0] if words else "")
+        offer = self.program.offers[move[0]]
+        wanted, verb = offer.parameters[offer.given :], self.voice.verb(offer.verb)
+        causes = [] if offer.rule is None else [self._rule_cause(offer.rule)]
+        rest = " ".join(words[max(trail[-1]) :])
+        if len(trail) > len(wanted):
+            message = tr("{rest} is more than {verb} takes", rest=rest, verb=verb)
+            return Refusal(message, tuple(causes))
+        missing = wanted[len(trail) - 1]
+        what = self.voice.term(missing.name)
+        if not rest:
+            return Refusal(tr("{verb} also needs: {what}", verb=verb, what=what), tuple(causes))
+        meant = self._completed(words, move[: offer.given + len(trail)])
+        named = set(re.findall(r"\w+", missing.domain or ""))
+        asked = [
+            each
+            for each in self.about(meant)
+            if self.program.rules[each.rule].name in named or each.value == 0
         ]
-        causes = dict.fromkeys(_clause_cause(program, each) for each in demands)
-        return Refusal("another move must be made now", tuple(causes))
-    return _unrecognised(
-        program, words, [*trial.moves, *(each.move for each in recorder.refused)], namer
-    )
+        reasons, blamed = self._blame(asked)
+        reasons.append(tr("{rest} is not among the choices for: {what}", rest=rest, what=what))
+        return Refusal(reasons[0], tuple(dict.fromkeys(blamed + causes)), tuple(asked))
+
+    def _completed(self, words: Sequence[str], move: RawMove) -> RawMove:
+        """The move, with as many more arguments as the words spell, offered or not."""
+        offer = self.program.offers[move[0]]
+        for parameter in offer.parameters[len(move) - 1 :]:
+            longer = ((*move, each) for each in nameable(self.s, parameter.type, self.namer.eye))
+            spelt = len(move) + 1 - offer.given
+            found = next((m for m in longer if len(self.namer.matched(words, m)) == spelt), None)
+            if found is None:
+                break
+            move = found
+        return move
+
+    def _unknown_verb(self, verb: str) -> Refusal:
+        for index, rule in enumerate(self.program.rules):
+            if rule.sort == "action" and fold(rule.name) == fold(verb):
+                message = tr("{verb} is not possible now", verb=self.voice.verb(rule.name))
+                return Refusal(message, (self._rule_cause(index),))
+        offered = (self.program.offers[move[0]].verb for move in self.s.moves)
+        verbs = list(dict.fromkeys(map(self.voice.verb, offered)))
+        if guess := nearest(verb, verbs):
+            return Refusal(tr("there is no such move; did you mean {guess}?", guess=guess))
+        return Refusal(tr("there is no such move; you can: {verbs}", verbs=", ".join(verbs)))
+
+    def _blame(self, derivations: Iterable[Derivation]) -> tuple[list[str], list[Cause]]:
+        reasons, causes = [], []
+        for each in self._blamed(derivations):
+            rule = self.program.rules[each.rule]
+            if (ban := self._ban(each)) and ban.reason:
+                reasons.append(self.voice.message(ban.reason, each.arguments))
+            elif ban:
+                reasons.append(tr("{origin} forbids it", origin=self.voice.origin(ban)))
+            elif rule.reason:
+                reasons.append(self.voice.message(rule.reason, each.arguments))
+            causes += [self._clause_cause(applied.clause) for applied in each.applied]
+            causes.append(self._rule_cause(each.rule))
+        return reasons, causes
+
+    def _blamed(self, derivations: Iterable[Derivation]) -> Iterator[Derivation]:
+        """The rules that said no or gave a value, outermost first."""
+        for each in derivations:
+            rule = self.program.rules[each.rule]
+            if not (each.value and (rule.result == YES_OR_NO or rule.sort == "action")):
+                yield each
+                if each.value is not None and (not each.applied or rule.result != YES_OR_NO):
+                    yield from self._blamed(each.parts)
+
+    def _ban(self, derivation: Derivation) -> p.Clause | None:
+        last = [self.program.clauses[each.clause] for each in derivation.applied[-1:]]
+        return last[0] if last and last[0].verb == "forbid" else None
+
+    def _rule_cause(self, index: int) -> Cause:
+        rule = self.program.rules[index]
+        return Cause(rule.name, rule.span, rule.sense)
+
+    def _clause_cause(self, index: int) -> Cause:
+        clause = self.program.clauses[index]
+        return Cause(clause.origin, clause.span, clause.sense, index)
 
 
-def _unrecognised(
-    program: p.Program, words: Sequence[str], tried: Sequence[RawMove], namer: Namer
-) -> Refusal:
-    verb = words[0] if words else ""
-    trail, move = max(
-        ((namer.matched(words, each), each) for each in tried), key=lambda pair: len(pair[0])
-    )
-    if not trail:
-        verbs = list(dict.fromkeys(program.offers[each[0]].verb for each in tried))
-        action = next((r for r in program.rules if r.name == verb and r.sort == "action"), None)
-        if action:
-            return Refusal(f"{verb} is not possible now", (Cause(verb, action.span, action.sense),))
-        guess = nearest(verb, verbs)
-        hint = f"did you mean {guess}?" if guess else f"a move starts with {' or '.join(verbs)}"
-        return Refusal(f"there is no such move; {hint}")
-    offer = program.offers[move[0]]
-    wanted = offer.parameters[offer.given :]
-    causes = (
-        () if offer.rule is None else (Cause(verb, offer.span, program.rules[offer.rule].sense),)
-    )
-    rest = " ".join(words[max(trail[-1]) :])
-    if len(trail) > len(wanted):
-        return Refusal(f"{rest} is more than {offer.verb} takes", causes)
-    missing = wanted[len(trail) - 1]
-    what = f"a {missing.name}" + (
-        f" in {missing.domain}" if missing.domain else " that can be chosen"
-    )
-    return Refusal(
-        f"{rest} does not name {what}" if rest else f"{offer.verb} also needs {what}", causes
-    )
-
-
-def _clause_cause(program: p.Program, applied: Applied) -> Cause:
-    clause = program.clauses[applied.clause]
-    return Cause(clause.origin, clause.span, clause.sense)
-
-
-def _blamed(program: p.Program, derivations: Sequence[Derivation]) -> Iterator[Derivation]:
-    """The rules that said no or gave a value, outermost first."""
-    for each in derivations:
-        rule = program.rules[each.rule]
-        if not (each.value and (rule.result == YES_OR_NO or rule.sort == "action")):
-            yield each
-            if not each.applied or rule.result != YES_OR_NO:
-                yield from _blamed(program, each.parts)
-
-
-def _refusal(program: p.Program, refused: _Refused, namer: Namer) -> Refusal:
-    need, arguments = program.needs[refused.need], refused.move[1:]
-    reasons, causes = [], []
-    for each in _blamed(program, refused.derivations):
-        rule = program.rules[each.rule]
-        forbids = each.applied and program.clauses[each.applied[-1].clause].verb == "forbid"
-        if forbids:
-            clause = program.clauses[each.applied[-1].clause]
-            said = clause.reason and namer.message(clause.reason, each.arguments)
-            reasons.append(said or f"{clause.origin} forbids it")
-        elif rule.reason:
-            reasons.append(namer.message(rule.reason, each.arguments))
-        causes += [_clause_cause(program, applied) for applied in each.applied]
-        causes.append(Cause(rule.name, rule.span, rule.sense))
-    if need.reason and all(isinstance(n, str) or n < len(arguments) for n in need.reason.parts):
-        reasons.append(namer.message(need.reason, arguments))
-    reasons.append(_USUAL_REASONS.get(need.sort, f"it {need.text}"))
-    causes.append(Cause(need.sort, need.span, need.sense))
-    return Refusal(reasons[0], tuple(dict.fromkeys(causes)))
-
-
-_USUAL_REASONS = {
-    "costs": "you cannot pay for it",
-    "quota": "it has been done as often as is allowed",
-}
+def _agrees(of: Type, value: int, offer: p.Offer, given: Sequence[tuple[Type, int]]) -> bool:
+    """A value of a sort that the move does not choose agrees with any move."""
+    if not is_piece(of) and not any(definite(each.type) == of for each in offer.parameters):
+        return True
+    return any(value == own and fits(own_type, of) for own_type, own in given)

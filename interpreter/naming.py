@@ -6,10 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dsl import program as p
 from dsl.diagnostics import fold
-from dsl.types import ARMY, CARD_NAME, NONE, NUMBER, PLAYER, YES_OR_NO, Type, Values, definite
+from dsl.types import (
+    ARMY,
+    CARD_NAME,
+    NONE,
+    NUMBER,
+    PLAYER,
+    YES_OR_NO,
+    Piece,
+    Type,
+    Values,
+    definite,
+)
 from interpreter.log import Glimpse
 from interpreter.plan import Plan, is_piece
-from interpreter.state import RawMove
+from interpreter.state import RawMove, State
 
 Glance = Callable[[int], Glimpse]
 
@@ -32,6 +43,25 @@ def _bare(word: str) -> str:
     return fold(word.strip('"').replace("\\", ""))
 
 
+def nameable(s: State, of: Type, eye: int) -> Sequence[int]:
+    """The values of a type that a player can point at. They see such a piece, or it is in play."""
+    of, plan = definite(of), s.plan
+    if isinstance(of, Piece):
+        # In the order in which they lie, since the order of their numbers would give faces away.
+        lying = (each for at, pile in enumerate(s.zones) for each in pile if s.zone[each] == at)
+        return [
+            piece
+            for piece in lying
+            if s.zone[piece] != p.GONE
+            and (s.sight[piece] & eye or plan.piles[s.zone[piece]].in_play)
+            and plan.program.cards[(s.card if s.sight[piece] & eye else s.back)[piece]].kind
+            in of.kinds
+        ]
+    if isinstance(of, Values):
+        return range(len(of.names))
+    return range(plan.program.players) if of == PLAYER else ()
+
+
 class Namer:
     """Names things for one eye. `glance` tells where each piece is and who sees it."""
 
@@ -40,6 +70,15 @@ class Namer:
         self.program = plan.program
         self.glance = glance
         self.eye = eye
+
+    def term(self, name: str) -> str:
+        return name
+
+    def verb(self, name: str) -> str:
+        return name
+
+    def origin(self, clause: p.Clause) -> str:
+        return clause.origin
 
     def face(self, glimpse: Glimpse) -> str:
         """A card's name in quotes; or else, as for an unseen piece, its kind."""
@@ -87,6 +126,9 @@ class Namer:
             f"in {self.program.zones[zone].name}" if zone != NONE else "in nothing",
         )
 
+    def _copy(self, number: int) -> str:
+        return f"copy {number}"
+
     def pieces(self, pieces: Sequence[int]) -> dict[int, str]:
         """A different text for each piece: its controller, zone and number are added as needed."""
         of = self.plan.any_piece
@@ -97,7 +139,7 @@ class Namer:
                 alike.setdefault(text, []).append(piece)
             for group in (each for each in alike.values() if len(each) > 1):
                 extras = [
-                    self._qualifiers(piece)[level] if level < 2 else f"copy {number}"
+                    self._qualifiers(piece)[level] if level < 2 else self._copy(number)
                     for number, piece in enumerate(group, 1)
                 ]
                 if len(set(extras)) > 1:

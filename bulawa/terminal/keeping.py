@@ -1,0 +1,53 @@
+"""Where a game in the terminal is saved."""
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from bulawa import records
+from bulawa.errors import BulawaError
+from dsl.diagnostics import fold
+
+
+class Keeper:
+    """`path` is the file that the game is kept in, once it has one."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+
+    def keep(self, record: records.Record, path: Path | None = None) -> Path:
+        """Saves to the file named, or the game's own, or a new one here. Raises BulawaError."""
+        path = path or self.path or _unused(Path(), record)
+        records.write(path, record)
+        self.path = path
+        return path
+
+    def rescue(self, record: records.Record) -> tuple[Path, BulawaError | None]:
+        """Saves wherever that can be done. The error is why it was not where expected."""
+        try:
+            return self.keep(record), None
+        except BulawaError as error:
+            try:
+                return self.keep(record, _unused(Path(), record)), error
+            except BulawaError:
+                try:
+                    folder = user_data_path("bulawa", ensure_exists=True)
+                except OSError:
+                    raise error from None
+                return self.keep(record, _unused(folder, record)), error
+
+
+def _unused(folder: Path, record: records.Record) -> Path:
+    words = re.findall("[a-z0-9]+", fold(record.title.partition(":")[0]))
+    stem = "-".join(words[:3])[:40] or "game"
+    paths = (folder / f"{stem}-{number}.json" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def for_a_shell(path: Path) -> str:
+    """Double quotes mean the same to every common shell."""
+    text = str(path)
+    return text if re.fullmatch(r"[\w./:-]+", text) else f'"{text}"'

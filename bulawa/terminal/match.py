@@ -1,0 +1,141 @@
+"""A game between people and bots: its moves, what each has been told, and what can be undone."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import Factory, define, frozen
+from rich.console import RenderableType
+from rich.text import Text
+
+from bulawa import bots
+from bulawa.moves import Move
+from bulawa.records import Recording
+from bulawa.state import State
+from bulawa.terminal.board import is_grid
+from bulawa.terminal.scene import Scene, Style
+from bulawa.terminal.story import Story
+from bulawa.terminal.table import Tabletop
+from dsl import limits
+from dsl.words import tr
+from interpreter import log
+
+HUMAN = "human"
+
+
+def strongest_bot() -> str:
+    return next(name for name in ("mcts", "greedy", "random") if name in bots.BOTS)
+
+
+@define
+class Journal:
+    """All that one eye has been told. The first `read` lines have been on the screen."""
+
+    story: Story = Factory(Story)
+    lines: list[RenderableType] = Factory(list)
+    read: int = 0
+    # The position that was last drawn for this eye.
+    drawn: State | None = None
+
+    def news(self) -> list[RenderableType]:
+        unread, self.read = self.lines[self.read :], len(self.lines)
+        return unread
+
+
+@frozen
+class _Landmark:
+    """Just before a person's move."""
+
+    recording: Recording
+    told: dict[int, int]
+
+
+class Match:
+    """`eyes` are those for whom a journal is kept."""
+
+    def __init__(
+        self, start: Recording, seats: Sequence[str], eyes: Iterable[int], width: int
+    ) -> None:
+        self.now = start
+        self.seats = tuple(seats)
+        self.width = width
+        self.style = Style(start.game._engine(start.players).program)
+        self.journals = {eye: Journal() for eye in eyes}
+        self._landmarks: list[_Landmark] = []
+        self._told: State | None = None
+        self.reach(start)
+
+    @property
+    def state(self) -> State:
+        assert self.now.state
+        return self.now.state
+
+    def scene(self, eye: int) -> Scene:
+        return Scene(self.state, self.style, eye)
+
+    def reach(self, recording: Recording) -> None:
+        """Goes on to a later point of the same game. It is told once chance has had its say."""
+        self.now, state, before = recording, recording.state, self._told
+        if state is None or (state.is_chance and not recording.is_stopped):
+            return
+        events = log.events(state._s.log, before._s.log if before else None)
+        self._told = state
+        for eye, journal in self.journals.items():
+            if before and before is not journal.drawn:
+                journal.lines += self._last_look(before, state, eye)
+            journal.lines += journal.story.told(Scene(state, self.style, eye), events)
+
+    def _last_look(self, before: State, after: State, eye: int) -> list[RenderableType]:
+        """Places that were swept clean while the eye was away, as they stood just before."""
+        swept = [
+            zone.place
+            for zone in before._engine.program.zones
+            if zone.place and zone.gathered is not None and not is_grid(zone.place)
+            if before._s.zones[zone.gathered] and not after._s.zones[zone.gathered]
+        ]
+        table = Tabletop(Scene(before, self.style, eye), self.seats, self.width)
+        return [part for places in dict.fromkeys(swept) for part in table.area(places)]
+
+    def play(self, move: Move, *, can_undo: bool = False) -> None:
+        if can_undo:
+            told = {eye: len(journal.lines) for eye, journal in self.journals.items()}
+            self._landmarks.append(_Landmark(self.now, told))
+        self.reach(self.now.after(move).settled())
+
+    def choice_of(self, bot: str) -> Move:
+        """A bot starts afresh at each decision, so undoing and resuming change nothing for it."""
+        seed = self.now.seed * limits.DECISIONS + self.state.decisions
+        return bots.bot(bot, seed).choose(self.state.copy())
+
+    def undo(self) -> str | None:
+        """Goes back to before the latest move of a person, or says why that cannot be."""
+        if not self._landmarks:
+            return tr("There is no move to take back.")
+        landmark = self._landmarks[-1]
+        assert landmark.recording.state
+        if _has_learnt(landmark.recording.state, self.state):
+            return tr("That cannot be taken back: a card has been seen or chance has had its say.")
+        self._landmarks.pop()
+        self.now, self._told = landmark.recording, landmark.recording.state
+        for eye, journal in self.journals.items():
+            del journal.lines[landmark.told[eye] :]
+            journal.read = min(journal.read, len(journal.lines))
+            journal.lines.append(Text("  " + tr("A move was taken back."), "dim"))
+        return None
+
+
+def _has_learnt(before: State, after: State) -> bool:
+    """Whether the player who was to move has since seen chance, or a face that was hidden."""
+    s = before._s
+    eye = 1 << s.to_move
+
+    def is_new(piece: int, eyes: int) -> bool:
+        return bool(eyes & eye) and piece < len(s.sight) and not s.sight[piece] & eye
+
+    for event in log.events(after._s.log, s.log):
+        match event:
+            case log.Chanced():
+                return True
+            case log.Moved() if event.source and is_new(event.piece, event.eyes):
+                return True
+            case log.Shown(glimpse=seen) if is_new(seen.piece, seen.eyes):
+                return True
+    return False

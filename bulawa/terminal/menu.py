@@ -1,0 +1,205 @@
+"""The moves of a decision, picked in steps so that no list is long."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+from rich.console import RenderableType
+from rich.text import Text
+
+from bulawa.terminal.board import is_grid
+from bulawa.terminal.display import aligned, joined
+from bulawa.terminal.scene import Scene
+from bulawa.terminal.voice import ARROW
+from dsl.diagnostics import fold
+from dsl.types import NONE, Values, definite
+from dsl.words import tr
+from interpreter.plan import is_piece
+from interpreter.state import RawMove
+
+_LISTED_WHOLE = 9
+_COMFORTABLE = 16
+_PAGE = 40
+_SHORTEST_START = 3
+
+
+@frozen
+class Option:
+    """A line of a menu. It stands for `moves`, which all start with `start`."""
+
+    label: str
+    start: RawMove
+    moves: tuple[RawMove, ...]
+
+
+def tokens(text: str) -> list[str]:
+    return re.findall(r"[\w♣♦♥♠]+", fold(text).replace("_", " "))
+
+
+def best_matches(typed: str, texts: Sequence[Sequence[str]]) -> list[int]:
+    """The positions of the entries that have all the typed words in one of their texts, in order.
+
+    A whole text comes before whole words, and those before the starts of words.
+    """
+    words = tokens(typed)
+    spelt = [[tokens(text) for text in entry] for entry in texts]
+
+    def has(label: Sequence[str], *, starts: bool) -> bool:
+        rest = iter(label)
+        return all(
+            any(each == word or (starts and _starts(each, word)) for each in rest) for word in words
+        )
+
+    for test in (
+        lambda label: label == words,
+        lambda label: has(label, starts=False),
+        lambda label: has(label, starts=True),
+    ):
+        if words and (found := [n for n, entry in enumerate(spelt) if any(map(test, entry))]):
+            return found
+    return []
+
+
+def _starts(whole: str, word: str) -> bool:
+    # "a1" is not short for "a10".
+    return len(word) >= _SHORTEST_START and word.isalpha() and whole.startswith(word)
+
+
+class Menu:
+    """Offers `moves`, which are the legal ones or some of them. `first` is where a page starts."""
+
+    def __init__(self, scene: Scene, moves: Sequence[RawMove], first: int = 0) -> None:
+        self.scene = scene
+        self.moves = tuple(moves)
+        self.first = first
+        offers = scene.program.offers
+        pieces = [
+            value
+            for move in scene.s.moves
+            for parameter, value in zip(offers[move[0]].parameters, move[1:], strict=True)
+            if is_piece(parameter.type) and value != NONE
+        ]
+        self.names = scene.voice.pieces(list(dict.fromkeys(pieces)))
+        self.is_whole = len(self.moves) == len(scene.s.moves)
+        self.chosen = () if self.is_whole else _common_start(self.moves)
+        self.options = [self._option(group) for group in self._groups()]
+
+    @property
+    def page(self) -> list[Option]:
+        return self.options[self.first : self.first + _PAGE]
+
+    def turned(self) -> "Menu":
+        """The next page, or the first after the last."""
+        first = self.first + _PAGE
+        return Menu(self.scene, self.moves, first if first < len(self.options) else 0)
+
+    def label(self, move: RawMove) -> str:
+        return self.scene.voice.move(move, self.names)
+
+    def _groups(self) -> list[list[RawMove]]:
+        if len(self.moves) <= _LISTED_WHOLE and self.is_whole:
+            return [[move] for move in self.moves]
+        verbs = _grouped(self.moves, 1)
+        steps = [_grouped(each, len(_common_start(each)) + 1) for each in verbs]
+        if len(verbs) == 1:
+            return steps[0]
+        # Verbs are opened up, the smallest first, while the list stays easy to take in.
+        opened, count = set(), len(verbs)
+        for at in sorted(range(len(verbs)), key=lambda n: len(steps[n])):
+            count += len(steps[at]) - 1
+            if count <= _COMFORTABLE:
+                opened.add(at)
+        return [
+            group
+            for at, whole in enumerate(verbs)
+            for group in (steps[at] if at in opened else [whole])
+        ]
+
+    def _option(self, moves: list[RawMove]) -> Option:
+        start, voice = _common_start(moves), self.scene.voice
+        label = self.label(start)
+        if self.chosen:
+            skipped = len(voice.arguments(self.chosen))
+            label = ARROW.join(voice.arguments(start, self.names)[skipped:]) or label
+        return Option(label + (" …" if len(moves) > 1 else ""), start, tuple(moves))
+
+    def marked(self) -> set[str]:
+        """The squares of a grid that are being picked from: empty ones, or those of targets."""
+        scene, found = self.scene, set()
+        for option in self.options:
+            offer = scene.program.offers[option.start[0]]
+            at = max(len(self.chosen) - 1, offer.given)
+            if at + 1 >= len(option.start) or option.start[at + 1] == NONE:
+                continue
+            of, value = definite(offer.parameters[at].type), option.start[at + 1]
+            if isinstance(of, Values) and is_grid(of):
+                found.add(of.names[value])
+            elif is_piece(of) and self.chosen:
+                found.add(scene.voice.place(scene.s.glimpse(value)) or "")
+        return found - {""}
+
+    def drawn(self, width: int, detailed: set[int]) -> list[RenderableType]:
+        """`detailed` are the pieces whose text is on the table already."""
+        digits = len(str(self.first + len(self.page)))
+        entries = [
+            Text.assemble((f"{number:>{digits}}", "bold"), " ", option.label)
+            for number, option in enumerate(self.page, self.first + 1)
+        ]
+        details = [self._details(option, detailed) for option in self.page]
+        lines: list[RenderableType] = []
+        if self.chosen:
+            offer = self.scene.program.offers[self.chosen[0]]
+            wanted = offer.parameters[max(len(self.chosen) - 1, offer.given)].name
+            heading = f"{self.label(self.chosen)}{ARROW}{self.scene.voice.term(wanted)}?"
+            lines.append(Text(heading, "bold"))
+        if any(any(each) for each in details):
+            lines.append(aligned([[e, *more] for e, more in zip(entries, details, strict=True)]))
+        else:
+            lines += _in_columns(entries, width)
+        notes = [] if self.is_whole else [tr("0 goes back")]
+        if len(self.options) > _PAGE:
+            notes.append(tr("there are {count}: type more to see others", count=len(self.options)))
+        return [*lines, *([Text("  " + " · ".join(notes), "dim")] if notes else [])]
+
+    def _details(self, option: Option, detailed: set[int]) -> list[Text]:
+        """The numbers and text of the card that an option names, unless they are in view."""
+        scene = self.scene
+        offer = scene.program.offers[option.start[0]]
+        at = max(len(self.chosen) - 1, offer.given)
+        if at + 1 < len(option.start) and is_piece(offer.parameters[at].type):
+            piece = option.start[at + 1]
+            if piece != NONE and piece not in detailed:
+                return scene.row(piece)[1:]
+        return [Text(), Text()]
+
+
+def _common_start(moves: Sequence[RawMove]) -> RawMove:
+    length = 0
+    for column in zip(*moves, strict=False):
+        if len(set(column)) > 1:
+            break
+        length += 1
+    return moves[0][:length]
+
+
+def _grouped(moves: Sequence[RawMove], length: int) -> list[list[RawMove]]:
+    groups: dict[RawMove, list[RawMove]] = {}
+    for move in moves:
+        groups.setdefault(move[:length], []).append(move)
+    return list(groups.values())
+
+
+def _in_columns(entries: list[Text], width: int) -> list[Text]:
+    """Numbered downwards, in as few lines as will do."""
+    for height in range(1, len(entries) + 1):
+        columns = [entries[at : at + height] for at in range(0, len(entries), height)]
+        widths = [max(each.cell_len for each in column) + 3 for column in columns]
+        if sum(widths) <= width:
+            break
+    for column, room in zip(columns, widths, strict=True):
+        for entry in column:
+            entry.truncate(room, pad=True)
+    return [
+        joined(["  ", *(column[row] for column in columns if row < len(column))], "")
+        for row in range(height)
+    ]

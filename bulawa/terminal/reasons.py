@@ -1,0 +1,150 @@
+"""The answers to `why`: the rule that forbids a move, or the card that allows it."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from bulawa.terminal.display import joined
+from bulawa.terminal.menu import best_matches, tokens
+from bulawa.terminal.scene import Scene
+from bulawa.terminal.workings import Workings, citation, clause_citation
+from dsl import program as p
+from dsl.types import NUMBER, Values, definite
+from dsl.words import tr
+from interpreter.explain import Cause, Hearing, Refusal
+from interpreter.naming import Namer, quoted, seat_name, words_of
+from interpreter.state import RawMove
+
+_MOST_REASONS = 8
+_MOST_MOVES = 4
+
+
+class Reasons:
+    """For the scene of the player who is to move."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.namer = Namer(scene.s.plan, scene.s.glimpse, scene.eye)
+        self.hearing = Hearing(scene.engine, scene.s, self.namer, scene.voice)
+
+    def brief(self, typed: str) -> Text:
+        """Why what was typed is no move, in one line."""
+        refusal = next(iter(self._matching(typed)), None) or self._spelt(typed)
+        more = tr("why tells more") if refusal.causes else tr("help lists the commands")
+        return joined([Text(_sentence(refusal.message), "bold"), Text(f"({more})", "dim")])
+
+    def answer(self, typed: str, legal: Sequence[RawMove]) -> list[RenderableType]:
+        """`legal` are the legal moves that the words may mean."""
+        if len(legal) == 1 and not self._matching(typed):
+            return self._allowed(legal[0])
+        refusals = self._matching(typed)
+        if not refusals and (legal or not typed):
+            lines = [line for move in legal[:_MOST_MOVES] for line in self._allowed(move)]
+            return lines or [Text(tr("No rule is stopping a move that you could name now."))]
+        lines = []
+        for refusal, moves in list(refusals.items())[:_MOST_REASONS]:
+            lines += self._refused(refusal, moves, in_full=bool(typed) or len(refusals) <= 2)
+        if len(refusals) > 2 and not typed:
+            lines.append(Text(tr("Type why and a move, for the rule behind it."), "dim"))
+        return lines or self._refused(self._spelt(typed), [], in_full=True)
+
+    def _matching(self, typed: str) -> dict[Refusal, list[RawMove]]:
+        """The refused moves that have the words, or all of them, gathered by their reason."""
+        hearing, voice = self.hearing, self.scene.voice
+        moves = [*(each.move for each in hearing.refused), *hearing.set_aside]
+        texts = [(voice.move(move), self.namer.moves([move])[0]) for move in moves]
+        found: dict[tuple[str, tuple[Cause, ...]], tuple[Refusal, list[RawMove]]] = {}
+        for at in best_matches(typed, texts) if typed else range(len(moves)):
+            is_refused = at < len(hearing.refused)
+            refusal = hearing.reason(hearing.refused[at]) if is_refused else hearing.demand()
+            found.setdefault((refusal.message, refusal.causes), (refusal, []))[1].append(moves[at])
+        return dict(found.values())
+
+    def _spelt(self, typed: str) -> Refusal:
+        return self.hearing.refusal(language_free(self.scene, typed))
+
+    def _refused(
+        self, refusal: Refusal, moves: Sequence[RawMove], *, in_full: bool
+    ) -> list[RenderableType]:
+        labels = list(dict.fromkeys(map(self.scene.voice.move, moves)))
+        named = ", ".join(labels[:_MOST_MOVES]) + (", …" if len(labels) > _MOST_MOVES else "")
+        reason = Text(refusal.message if named else _sentence(refusal.message), "bold")
+        lines: list[RenderableType] = [joined([named, reason], ": ")]
+        if in_full:
+            workings, rules = Workings(self.scene), self.scene.program.rules
+            numbers = [
+                each
+                for each in refusal.derivations
+                if rules[each.rule].result == NUMBER and (len(moves) <= 1 or each.applied)
+            ]
+            more = [*map(workings.line, numbers[:_MOST_MOVES]), *self._cited(refusal.causes)]
+            lines += [Padding(each, (0, 0, 0, 2)) for each in more]
+        return lines
+
+    def _cited(self, causes: Iterable[Cause]) -> list[RenderableType]:
+        """A sense that two causes share is given once."""
+        scene, lines, said = self.scene, [], set()
+        for cause in causes:
+            sense = scene.lexicon.sense(cause.sense, cause.name)
+            if cause.clause is not None:
+                lines.append(clause_citation(scene, cause.clause))
+            elif any(rule.name == cause.name for rule in scene.program.rules):
+                name = scene.lexicon.word(cause.name)
+                lines.append(citation(name, cause.span, None if sense in said else sense))
+            elif sense not in said and not (said and cause.name == "needs"):
+                action = self._action_at(cause)
+                sense = scene.lexicon.sense(cause.sense, action)
+                lines.append(citation(scene.voice.verb(action), cause.span, sense))
+            said.add(sense)
+        return lines
+
+    def _action_at(self, cause: Cause) -> str:
+        above = [
+            rule
+            for rule in self.scene.program.rules
+            if rule.sort == "action" and rule.span.file == cause.span.file
+            if rule.span.line <= cause.span.line
+        ]
+        return max(above, key=lambda rule: rule.span.line).name if above else cause.name
+
+    def _allowed(self, move: RawMove) -> list[RenderableType]:
+        scene = self.scene
+        clauses = dict.fromkeys(
+            applied.clause
+            for asked in self.hearing.about(move)
+            for part in asked.walk()
+            for applied in part.applied
+            if scene.program.clauses[applied.clause].layer > p.Layer.RULEBOOK
+        )
+        verdict = tr("it is allowed, under these overrides") if clauses else tr("it is allowed")
+        heading = joined([scene.voice.move(move), Text(verdict, "bold")], ": ")
+        return [heading, *(Padding(clause_citation(scene, n), (0, 0, 0, 2)) for n in clauses)]
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith(("?", ".")) else ".")
+
+
+def language_free(scene: Scene, typed: str) -> list[str]:
+    """What was typed, with the game's words for things put back into the names that moves use."""
+    program, voice = scene.program, scene.voice
+    offers = [*program.offers, *(program.offers[move[0]] for move in scene.s.moves)]
+    verbs = {tuple(tokens(voice.verb(each.verb))): each.verb for each in offers}
+    verbs |= {tuple(tokens(each.verb)): each.verb for each in offers}
+    names = {tuple(tokens(voice.player(n))): seat_name(n) for n in range(program.players)}
+    for of in {definite(each.type) for offer in offers for each in offer.parameters}:
+        if isinstance(of, Values):
+            names |= {tuple(tokens(voice.value(of, n))): name for n, name in enumerate(of.names)}
+    for card in {scene.s.card[piece] for piece in scene.in_sight()}:
+        name = program.cards[card].name
+        names[tuple(tokens(scene.lexicon.card_name(card)))] = quoted(name)
+    words, result = words_of(typed.replace("→", " ").replace("(", "").replace(")", "")), []
+    while words:
+        known = names if result else verbs
+        lengths = range(min(len(words), 8), 0, -1)
+        length = next((n for n in lengths if tuple(tokens(" ".join(words[:n]))) in known), 0)
+        result.append(known[tuple(tokens(" ".join(words[:length])))] if length else words[0])
+        del words[: length or 1]
+    return result

@@ -1,0 +1,287 @@
+"""People at one keyboard: whose turn it is to look, and what they type."""
+
+import time
+from pathlib import Path
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from bulawa.errors import BulawaError, RuleFault
+from bulawa.terminal import reading
+from bulawa.terminal.commands import command_in, help_lines
+from bulawa.terminal.display import Display, joined
+from bulawa.terminal.keeping import Keeper, for_a_shell
+from bulawa.terminal.match import HUMAN, Match, strongest_bot
+from bulawa.terminal.menu import Menu, best_matches
+from bulawa.terminal.reasons import Reasons, language_free
+from bulawa.terminal.scene import Scene, eye_of
+from bulawa.terminal.story import is_way_out
+from bulawa.terminal.table import Tabletop
+from bulawa.terminal.workings import Workings
+from dsl import program as p
+from dsl.words import tr
+from interpreter.naming import Namer, words_of
+from interpreter.state import RawMove
+
+_LOG_LINES = 40
+_LONGEST_LINE = 300
+
+
+class Sitting:
+    """`watcher` is the eye whose story is on the screen while no person has the keyboard."""
+
+    def __init__(self, match: Match, display: Display, keeper: Keeper, watcher: int) -> None:
+        self.match = match
+        self.display = display
+        self.keeper = keeper
+        self.watcher = watcher
+        self.takes_turns = match.seats.count(HUMAN) > 1 and _has_secrets(match)
+        self.seated: int | None = None
+        self._typed_ahead: str | None = None
+        self._refused = ""
+        self._thinking = 0.0
+
+    def run(self) -> None:
+        """Plays to the end. Raises EOFError or KeyboardInterrupt if a person stops before."""
+        match = self.match
+        while not match.now.is_stopped:
+            seat = match.state.to_move
+            assert seat is not None
+            if match.seats[seat] == HUMAN:
+                self._person(seat)
+            else:
+                self.tell()
+                self._bot(match.seats[seat])
+
+    def tell(self) -> None:
+        eye = eye_of(self.seated) if self.takes_turns and self.seated is not None else self.watcher
+        if eye in self.match.journals:
+            self.display.show(*self.match.journals[eye].news())
+
+    def leave(self) -> None:
+        """Takes the last player's secrets off a shared screen."""
+        if self.takes_turns and self.seated is not None:
+            self.display.wipe()
+            self.seated = None
+
+    def _bot(self, name: str) -> None:
+        match, started = self.match, time.monotonic()
+        move = match.choice_of(name)
+        if not self._has_no_answer():
+            self._thinking = time.monotonic() - started
+        elif HUMAN in match.seats and self.display.is_typed_at and _holds_secrets(match):
+            # An instant refusal would tell that the bot holds no answer.
+            time.sleep(min(self._thinking, 1))
+        match.play(move)
+
+    def _has_no_answer(self) -> bool:
+        s = self.match.state._s
+        return len(s.moves) == 1 and is_way_out(s.plan.program, s.moves[0][0])
+
+    def _person(self, seat: int) -> None:
+        match = self.match
+        has_sat_down = self.takes_turns and self.seated != seat
+        if has_sat_down:
+            self._hand_over(seat)
+        if not self._has_no_answer():
+            self.tell()
+            self._decide(match.scene(eye_of(seat)))
+            return
+        if has_sat_down:
+            # The keyboard changes hands all the same, or the others would learn that it is so.
+            self.tell()
+            self._wait(tr("You have nothing to play now. Press Enter."))
+        match.play(match.state.moves()[0])
+
+    def _hand_over(self, seat: int) -> None:
+        if self.seated is not None:
+            self.display.wipe()
+        self.seated = None
+        player = self.match.scene(p.PUBLIC_EYE).voice.player(seat)
+        self._wait(tr("Pass the keyboard to {player}, then press Enter.", player=player))
+        self.seated = seat
+
+    def _wait(self, prompt: str) -> None:
+        """Piped input need not have a line for this."""
+        if self._typed_ahead is None:
+            line = self.display.ask(prompt + " ", echo=False)
+            self._typed_ahead = line if line and not self.display.is_typed_at else None
+        else:
+            self.display.show(Text(prompt, "bold"))
+
+    def _line(self, prompt: str) -> str:
+        line, self._typed_ahead = self._typed_ahead, None
+        if line is None:
+            return self.display.ask(prompt)[:_LONGEST_LINE]
+        self.display.show(Text(prompt + line))
+        return line[:_LONGEST_LINE]
+
+    def _decide(self, scene: Scene) -> None:
+        """Ends when a move has been made or taken back."""
+        assert scene.seat is not None
+        menus, before = [Menu(scene, scene.s.moves)], self.match.now
+        self._refused = ""
+        self._draw(menus[-1], with_table=True)
+        while self.match.now is before:
+            line = self._line(f"{scene.voice.player(scene.seat)}> ")
+            name, rest = command_in(line)
+            if name and not _spelt_moves(scene, line):
+                self._obey(name, rest, menus)
+            elif not line:
+                self._draw(menus[-1])
+            elif len(moves := self._meant(menus[-1], line)) == 1:
+                self._play(moves[0])
+            elif moves:
+                menus.append(Menu(scene, moves))
+                self._draw(menus[-1])
+
+    def _play(self, move: RawMove) -> None:
+        state = self.match.state
+        self.match.play(state.moves()[state._s.moves.index(move)], can_undo=True)
+        if self.keeper.path:
+            try:
+                self.keeper.keep(self.match.now.record(self.match.seats))
+            except BulawaError as error:
+                self.display.show(Text(str(error), "yellow"))
+
+    def _meant(self, menu: Menu, line: str) -> list[RawMove]:
+        """The moves that a line picks. If there are none, says why."""
+        number = line.rstrip(".")
+        if number.isascii() and number.isdigit():
+            if 0 < int(number) <= len(menu.options):
+                return list(menu.options[int(number) - 1].moves)
+            self.display.show(Text(tr("Type a number from 1 to {last}.", last=len(menu.options))))
+            return []
+        moves = _matching_moves(menu, line)
+        if not moves:
+            self._refused = _in_context(menu, line)
+            self.display.show(Reasons(menu.scene).brief(self._refused))
+        return moves
+
+    def _draw(self, menu: Menu, *, with_table: bool = False) -> None:
+        scene, marked = menu.scene, menu.marked()
+        table = Tabletop(scene, self.match.seats, self.display.width)
+        parts = table.drawn(marked)
+        if with_table or marked:
+            self.display.show(Text(), *parts)
+            for eye, journal in self.match.journals.items():
+                if eye == scene.eye or not self.takes_turns:
+                    journal.drawn = self.match.state
+        self.display.show(*_question(scene), *menu.drawn(self.display.width, table.detailed))
+
+    def _obey(self, name: str, rest: str, menus: list[Menu]) -> None:
+        scene = menus[0].scene
+        if name == "quit":
+            raise EOFError
+        if name == "back":
+            del menus[max(1, len(menus) - 1) :]
+        elif name == "more":
+            menus[-1] = menus[-1].turned()
+        if name in ("back", "more", "table"):
+            self._draw(menus[-1], with_table=name == "table")
+            return
+        try:
+            self.display.show(*self._answer(name, rest, menus[-1], scene))
+        except RuleFault:
+            raise
+        except BulawaError as error:
+            self.display.show(Text(str(error)))
+
+    def _answer(self, name: str, rest: str, menu: Menu, scene: Scene) -> list[RenderableType]:
+        match = self.match
+        if name == "why":
+            typed = rest or self._refused
+            legal = _matching_moves(menu, typed) if typed else []
+            if typed.isascii() and typed.isdigit() and 0 < int(typed) <= len(menu.options):
+                legal = list(menu.options[int(typed) - 1].moves)
+                typed = menu.label(menu.options[int(typed) - 1].start)
+            return Reasons(scene).answer(typed, legal)
+        if name == "explain":
+            return Workings(scene).answer(rest)
+        if name == "show":
+            return reading.read(scene, rest)
+        if name == "hint":
+            move = scene.s.moves[match.state.moves().index(match.choice_of(strongest_bot()))]
+            return [Text(tr("A bot would play: {move}", move=menu.label(move)))]
+        if name == "undo":
+            refusal = match.undo()
+            return [Text(refusal)] if refusal else []
+        if name == "log":
+            journal = match.journals[scene.eye if self.takes_turns else self.watcher]
+            count = int(rest) if rest.isascii() and rest.isdigit() else _LOG_LINES
+            return journal.lines[-count:] or [Text(tr("Nothing has happened yet."))]
+        if name == "save":
+            path = Path(rest.strip('"')) if rest else None
+            return [saved(self.keeper.keep(match.now.record(match.seats), path))]
+        return help_lines()
+
+
+def saved(path: Path) -> Text:
+    command = f"bulawa play --resume {for_a_shell(path)}"
+    return Text(tr("The game is saved. To go on with it: {command}", command=command))
+
+
+def _has_secrets(match: Match) -> bool:
+    program = match.style.lexicon.program
+    return any(zone.faces is p.Audience.OWNER for zone in program.zones) or any(
+        (offer.rule is not None and not offer.open) for offer in program.offers
+    )
+
+
+def _holds_secrets(match: Match) -> bool:
+    """Whether the player who is to move has a card that not everybody sees."""
+    s = match.state._s
+    return any(eyes >> s.to_move & 1 and not eyes & p.PUBLIC_EYE for eyes in s.sight)
+
+
+def _spelt_moves(scene: Scene, line: str) -> list[RawMove]:
+    """The legal moves that the line spells in full."""
+    namer, moves = Namer(scene.s.plan, scene.s.glimpse, scene.eye), scene.s.moves
+    found = namer.find(words_of(line), moves) or namer.find(language_free(scene, line), moves)
+    return [moves[at] for at in found]
+
+
+def _matching_moves(menu: Menu, line: str) -> list[RawMove]:
+    """What is on the screen comes first, then any move that has those words."""
+    scene = menu.scene
+    if spelt := _spelt_moves(scene, line):
+        return spelt
+    if found := best_matches(line, [[option.label] for option in menu.options]):
+        return [move for at in found for move in menu.options[at].moves]
+    namer = Namer(scene.s.plan, scene.s.glimpse, scene.eye)
+    texts = zip(map(menu.label, menu.moves), namer.moves(menu.moves), strict=True)
+    return [menu.moves[at] for at in best_matches(line, list(texts))]
+
+
+def _in_context(menu: Menu, line: str) -> str:
+    """The line as a whole move: after what has been picked, or after the only verb there is."""
+    scene = menu.scene
+    verbs = {offer.verb for offer in scene.program.offers}
+    if set(language_free(scene, line)[:1]) & verbs:
+        return line
+    if menu.chosen:
+        return f"{menu.label(menu.chosen)} {line}"
+    wanting = {move[0] for move in menu.moves if len(move) > 1}
+    is_only = len(wanting) == 1 and len({move[0] for move in menu.moves}) == 1
+    return f"{menu.label((wanting.pop(),))} {line}" if is_only else line
+
+
+def _question(scene: Scene) -> list[RenderableType]:
+    """For a bare "choose" or "accept": the card or the step that asks."""
+    program, lexicon = scene.program, scene.lexicon
+    offer = program.offers[scene.s.moves[0][0]]
+    if offer.rule is not None:
+        return []
+    within = program.sites[scene.s.awaited].within
+    wanted = [Text(f"{lexicon.word(each.name)}?", "bold") for each in offer.parameters]
+    for index, card in enumerate(program.cards):
+        if within == f'"{card.name}"':
+            name = Text(lexicon.card_name(index) + ":", "bold")
+            text = scene.voice.with_icons(lexicon.wording(index, "text") or "")
+            return [joined([name, Text(text, "italic"), *wanted])]
+    for rule in program.rules:
+        if within == rule.name:
+            sense = lexicon.sense(rule.sense, rule.name) or ""
+            name = Text(lexicon.word(rule.name, rule.sort) + ":", "bold")
+            return [joined([name, Text(sense, "italic"), *wanted])]
+    return list(wanted)

@@ -1,0 +1,211 @@
+"""The log, told as one eye saw it."""
+
+from collections.abc import Sequence
+
+from attrs import Factory, define
+from rich.text import Text
+
+from bulawa.terminal.display import joined
+from bulawa.terminal.scene import Scene, tallied
+from bulawa.terminal.voice import ARROW
+from dsl import program as p
+from dsl.types import NONE, NUMBER
+from dsl.words import tr, tr_count
+from interpreter import log
+from interpreter.plan import is_piece
+
+# Declining is not told: nobody learns whether a player had an answer.
+WAYS_OUT = ("decline", "done")
+_MOST_NAMES = 6
+_MOST_CHANGES_BESIDE = 2
+
+
+def is_way_out(program: p.Program, offer: int) -> bool:
+    return program.offers[offer].rule is None and program.offers[offer].verb in WAYS_OUT
+
+
+@define
+class _Aside:
+    """Events of one sort between two moves, told in one line. The words go around the list."""
+
+    seat: int
+    before: str
+    after: str = ""
+    items: list[str] = Factory(list)
+    is_dice: bool = False
+
+
+class Story:
+    """Tells the events of one step after another. A phase is named only once something happens."""
+
+    def __init__(self) -> None:
+        self._phase: str | None = None
+        self._phase_seat = NONE
+
+    def told(self, scene: Scene, events: Sequence[log.Event]) -> list[Text]:
+        """`scene` is the position after the events."""
+        lines: list[Text] = []
+        passage = _Passage(scene)
+        for at, event in enumerate(events):
+            if isinstance(event, log.Chose) and is_way_out(scene.program, event.move[0]):
+                continue
+            if isinstance(event, log.Chose | log.Said | log.Began):
+                lines += self._headed(scene, passage.lines())
+                passage = _Passage(scene)
+            if isinstance(event, log.Began):
+                self._phase = scene.program.rules[event.rule].name
+                self._phase_seat = self._phase_seat if event.seat == NONE else event.seat
+            else:
+                passage.add(event, events[at + 1 :] if isinstance(event, log.Chose) else ())
+        return lines + self._headed(scene, passage.lines())
+
+    def _headed(self, scene: Scene, lines: list[Text]) -> list[Text]:
+        if not lines or self._phase is None:
+            return lines
+        parts = [Text(scene.lexicon.word(self._phase, "phase").upper(), "dim")]
+        parts += [] if self._phase_seat == NONE else [scene.voice.coloured(self._phase_seat)]
+        self._phase, self._phase_seat = None, NONE
+        return [joined(parts, " · "), *lines]
+
+
+class _Passage:
+    """A move or a saying, and what follows from it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.program = scene.program
+        self.voice = scene.voice
+        self.lead = Text()
+        self.seat = NONE
+        # The pieces that the move has named: where they go needs no line.
+        self.named: set[int] = set()
+        self.shown: set[int] = set()
+        self.asides: dict[object, _Aside] = {}
+        self.changes: dict[tuple[int, int], tuple[int, str, int, int]] = {}
+
+    def add(self, event: log.Event, following: Sequence[log.Event]) -> None:
+        match event:
+            case log.Chose():
+                self._chose(event, following)
+            case log.Said():
+                message = self.program.messages[event.message]
+                said = self.voice.then(event.pieces).message(message, event.arguments)
+                self.lead = Text.assemble((self.voice.with_icons(said), "bold"))
+            case log.Moved():
+                self._moved(event)
+            case log.Shown(glimpse=seen) if seen.eyes & self.voice.eye:
+                if seen.piece not in self.shown:
+                    aside = self._aside(seen.controller, tr("shows"))
+                    aside.items.append(self._piece(seen))
+            case log.Shuffled():
+                pile = self.voice.plan.piles[event.zone]
+                self._aside(pile.seat, tr("shuffled:")).items.append(self.voice.zone(pile.zone))
+            case log.Chanced():
+                of = self.program.chances[event.chance].type
+                if not is_piece(of):
+                    aside = self._aside(NONE, tr("rolled:") if of == NUMBER else tr("by lot:"))
+                    aside.items.append(self.voice.value(of, event.value))
+                    aside.is_dice = of == NUMBER
+            case log.Changed():
+                self._changed(event)
+
+    def lines(self) -> list[Text]:
+        changes: dict[int, list[str]] = {}
+        for seat, what, before, after in self.changes.values():
+            if before != after:
+                changes.setdefault(seat, []).append(f"{what} {before}{ARROW}{after}")
+        lead = self.lead
+        if self.seat != NONE and 0 < len(changes.get(self.seat, ())) <= _MOST_CHANGES_BESIDE:
+            lead = joined([lead, Text(f"({', '.join(changes.pop(self.seat))})", "dim")], "  ")
+        lines = [self._line(each) for each in self.asides.values()]
+        lines += [self._of(seat, ", ".join(each), ": ") for seat, each in changes.items()]
+        return [Text("  ") + lead] * bool(lead) + [Text("    ") + line for line in lines]
+
+    def _line(self, aside: _Aside) -> Text:
+        if aside.is_dice:
+            dice = (Text.assemble((f"[{each}]", "bold")) for each in aside.items)
+            return joined([Text(aside.before, "dim"), *dice])
+        listed = tallied(aside.items)
+        if len(set(aside.items)) > _MOST_NAMES:
+            listed = tr_count("{count} card", "{count} cards", len(aside.items))
+        is_verb = aside.before and not aside.before.endswith(":")
+        text = f"{aside.before} {listed}{aside.after}".lstrip()
+        return self._of(aside.seat, text, " " if is_verb else ": ")
+
+    def _of(self, seat: int, text: str, between: str) -> Text:
+        if seat == NONE:
+            return Text(text, "dim")
+        return Text.assemble(self.voice.coloured(seat), (between + text, "dim"))
+
+    def _aside(self, seat: int, before: str, after: str = "") -> _Aside:
+        return self.asides.setdefault((seat, before, after), _Aside(seat, before, after))
+
+    def _piece(self, glimpse: log.Glimpse) -> str:
+        return self.voice.then([glimpse]).value(self.voice.plan.any_piece, glimpse.piece)
+
+    def _chose(self, event: log.Chose, following: Sequence[log.Event]) -> None:
+        offer, eye = self.program.offers[event.move[0]], self.voice.eye
+        for each in following:
+            if not isinstance(each, log.Shown):
+                break
+            if offer.open and each.glimpse.eyes & eye:
+                self.shown.add(each.glimpse.piece)
+        glimpses = [g._replace(eyes=eye) if g.piece in self.shown else g for g in event.pieces]
+        arguments = self.voice.then(glimpses).arguments(event.move)
+        if (
+            offer.rule is not None
+            and not offer.open
+            and not eye & (1 << event.seat | p.REFEREE_EYE)
+        ):
+            picked = offer.parameters[offer.given :]
+            arguments = [
+                text if is_piece(parameter.type) else "?"
+                for parameter, text in zip(picked, arguments, strict=True)
+            ]
+        deed = f"{self.voice.deed(offer.verb)} {ARROW.join(arguments)}".rstrip()
+        self.lead, self.seat = self.voice.coloured(event.seat) + deed, event.seat
+        self.named = set() if offer.rule is None else {each.piece for each in glimpses}
+
+    def _moved(self, event: log.Moved) -> None:
+        voice = self.voice
+        source, target = voice.plan.piles[event.source], voice.plan.piles[event.target]
+        if event.piece in self.named and event.target != p.GONE:
+            self.named.discard(event.piece)
+            return
+        watched = [at for at in (event.source, event.target) if at != p.GONE]
+        if not any(map(voice.sees_backs, watched)) and not event.eyes & voice.eye:
+            return
+        if event.source == p.GONE and target.piece != NONE:
+            return
+        where = event.source if event.source != p.GONE else event.target
+        glimpse = log.Glimpse(event.piece, event.card, where, NONE, event.eyes)
+        seat = next((n for n in (target.seat, source.seat) if n != NONE), NONE)
+        if seat == NONE and voice.plan.piles[where].sight == p.ALL_EYES:
+            seat = self.scene.s.controller[event.piece]
+        if event.target == p.GONE:
+            self._aside(seat, tr("loses")).items.append(self._piece(glimpse))
+        elif event.source == event.target:
+            self._aside(seat, tr("face down:")).items.append(self._piece(glimpse))
+        elif source.is_deck and target.seat != NONE and not target.in_play and not target.is_deck:
+            self._aside(seat, tr("draws")).items.append(voice.face(glimpse))
+        else:
+            place = voice.place(glimpse._replace(zone=event.target))
+            name = self._piece(glimpse) if place and event.source != p.GONE else voice.face(glimpse)
+            self._aside(seat, "", ARROW + (place or voice.zone(target.zone))).items.append(name)
+
+    def _changed(self, event: log.Changed) -> None:
+        variable = self.program.variables[event.variable]
+        if not self.scene.screens.logs(variable):
+            return
+        what, seat = self.scene.lexicon.word(variable.name, "variable"), NONE
+        if variable.holder is p.Holder.PLAYER:
+            seat = event.holder
+        elif variable.holder is p.Holder.PIECE:
+            if not event.pieces[0].eyes & self.voice.eye:
+                return
+            what, seat = f"{self._piece(event.pieces[0])}: {what}", event.pieces[0].controller
+        elif variable.of:
+            what = f"{self.voice.value(variable.of, event.holder)}: {what}"
+        key = event.variable, event.holder
+        before = self.changes[key][2] if key in self.changes else event.before
+        self.changes[key] = seat, what, before, event.after

@@ -1,0 +1,168 @@
+"""The table, from the declared zones: the others at the top, the shared places, then one's own."""
+
+from collections.abc import Collection, Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from bulawa.terminal.board import Board, is_grid
+from bulawa.terminal.display import aligned, flowed, joined
+from bulawa.terminal.scene import Scene, tallied
+from bulawa.terminal.voice import colour
+from dsl import program as p
+from dsl.types import NONE, Values
+from dsl.words import tr
+from interpreter import views
+
+_LONGEST_LISTED = 48
+_NARROWEST_COLUMN = 16
+
+
+class Tabletop:
+    """`detailed` gathers the pieces whose text has been drawn, so that a menu need not repeat it."""
+
+    def __init__(self, scene: Scene, seats: Sequence[str], width: int) -> None:
+        self.scene = scene
+        self.seats = seats
+        self.width = width
+        self.detailed: set[int] = set()
+
+    def drawn(self, marked: Collection[str] = ()) -> list[RenderableType]:
+        """`marked` names the squares that can be picked."""
+        scene = self.scene
+        *others, nearest = self._order()
+        parts: list[RenderableType] = [self._heading()]
+        for seat in others:
+            parts += self._player(seat)
+        for places in self.places():
+            parts += self.area(places, marked)
+        parts += self._holdings(joined(scene.facts.of_table(), " · "), p.Holder.TABLE, NONE)
+        return [*parts, *self._player(nearest), Rule(style="dim")]
+
+    def places(self) -> list[Values]:
+        """The sorts of place that have a zone or a variable."""
+        program = self.scene.program
+        found = [zone.place for zone in program.zones] + [each.of for each in program.variables]
+        return [each for each in dict.fromkeys(found) if isinstance(each, Values)]
+
+    def area(self, places: Values, marked: Collection[str] = ()) -> list[RenderableType]:
+        if is_grid(places):
+            return Board(self.scene, places, self.width).drawn(marked)
+        if len(places.names) * _NARROWEST_COLUMN <= self.width:
+            return [self._columns(places)]
+        return self._track(places)
+
+    def _order(self) -> list[int]:
+        """The seats, with the viewer's last."""
+        count, own = self.scene.program.players, self.scene.seat
+        return [(seat + (0 if own is None else own + 1)) % count for seat in range(count)]
+
+    def _heading(self) -> Rule:
+        lexicon = self.scene.lexicon
+        phases = [lexicon.word(each, "phase") for each in views.phases(self.scene.s)[-1:]]
+        title = joined([Text(lexicon.text(self.scene.program.title), "bold"), *phases], " · ")
+        return Rule(title, style="dim", align="left")
+
+    def _player(self, seat: int) -> list[RenderableType]:
+        scene = self.scene
+        who = self.seats[seat] if seat < len(self.seats) and self.seats[seat] != "human" else ""
+        who = tr("you") if seat == scene.seat else who
+        name = Text.assemble((scene.voice.player(seat), f"bold {colour(seat)}"))
+        if grids := [each for each in self.places() if is_grid(each)]:
+            name = joined([Board(scene, grids[0], self.width).sign(seat), name])
+        name.append(f" ({who})" if who else "", "dim")
+        if scene.s.cells[p.OUT_CELLS + seat]:
+            return [joined([name, tr("out of the game")], " · ")]
+        heading = joined([name, *scene.facts.of_player(seat)], " · ")
+        return self._holdings(heading, p.Holder.PLAYER, seat)
+
+    def _holdings(self, heading: Text, holder: p.Holder, seat: int) -> list[RenderableType]:
+        """One line with a word on each pile, and then the cards that are worth reading."""
+        scene = self.scene
+        summaries, rows, hand = [heading], [], []
+        has_hand = False
+        for zone, index in scene.piles(holder, seat):
+            is_hand = zone.faces is p.Audience.OWNER and seat == scene.seat and not has_hand
+            has_hand |= is_hand
+            pieces = scene.contents(index)
+            if not pieces or scene.screens.hides(zone) or not scene.voice.sees_backs(index):
+                continue
+            label = Text(scene.lexicon.word(zone.name, "zone"), "dim")
+            read = scene.rows(pieces) if zone.in_play or is_hand else []
+            if any(numbers or text for _, numbers, text in read):
+                rows += [[label if not at else Text(), *row] for at, row in enumerate(read)]
+                self.detailed.update(pieces)
+            elif read:
+                names = [row[0] for row in read]
+                hand += flowed([Text("  ") + label, *names], self.width, "  ", label.cell_len + 4)
+            else:
+                summaries.append(joined([label, self._summary(zone, pieces)]))
+        return [*flowed(summaries, self.width), *([aligned(rows)] if rows else []), *hand]
+
+    def _summary(self, zone: p.Zone, pieces: Sequence[int]) -> str:
+        """The faces if they are few, else the backs if they differ in a hand, else the count."""
+        scene = self.scene
+        faces = [scene.face(each) for each in pieces]
+        seen = [each for each in pieces if scene.card(each) is not None]
+        if zone.faces is p.Audience.NOBODY and (not seen or scene.eye == p.REFEREE_EYE):
+            return str(len(pieces))
+        if seen:
+            listed = tallied(faces)
+            is_short = len(listed) <= _LONGEST_LISTED or zone.faces is not p.Audience.ALL
+            return listed if is_short else str(len(pieces))
+        backs = {scene.program.kinds[kind].back for kind in zone.kinds}
+        return tallied(faces) if len(backs) > 1 else str(len(pieces))
+
+    def _zones_at(self, places: Values) -> list[tuple[p.Zone, int]]:
+        """Each zone at those places with its holder, in the order of the seats."""
+        scene = self.scene
+        zones = [z for z in scene.program.zones if z.place == places and not scene.screens.hides(z)]
+        *others, nearest = self._order()
+        return [
+            (zone, seat)
+            for seat in (*others, NONE, nearest)
+            for zone in zones
+            if (zone.holder is p.Holder.PLAYER) == (seat != NONE)
+        ]
+
+    def _columns(self, places: Values) -> Table:
+        scene = self.scene
+        table = Table(box=box.ROUNDED, border_style="dim", width=self.width, show_lines=True)
+        for place in range(len(places.names)):
+            name = Text(scene.voice.value(places, place), "bold")
+            heading = joined([name, *scene.facts.of_place(places, place)], " · ")
+            table.add_column(heading, ratio=1, overflow="fold", header_style="")
+        for zone, seat in self._zones_at(places):
+            first = zone.base + max(seat, 0) * zone.stride
+            table.add_row(*(self._cell(first + at) for at in range(len(places.names))))
+        table.expand = True
+        return table
+
+    def _cell(self, index: int) -> RenderableType:
+        scene = self.scene
+        pieces = scene.contents(index) if scene.voice.sees_backs(index) else ()
+        if not pieces:
+            return Text("·", "dim")
+        self.detailed.update(pieces)
+        lines = [joined(row) for row in scene.rows(pieces)]
+        total = joined(scene.facts.of_pile(index))
+        return Group(*lines, *([Text(total.plain, "bold", justify="right")] if total else []))
+
+    def _track(self, places: Values) -> list[RenderableType]:
+        """Too many places for columns: a line for each that has anything."""
+        scene, rows = self.scene, []
+        for place in range(len(places.names)):
+            piles = [z.base + max(n, 0) * z.stride + place for z, n in self._zones_at(places)]
+            pieces = [n for at in piles if scene.voice.sees_backs(at) for n in scene.contents(at)]
+            parts = [joined([self._owned(each), scene.numbers(each)]) for each in pieces]
+            if found := joined([*parts, *scene.facts.of_place(places, place)], ", "):
+                rows.append([Text(scene.voice.value(places, place), "dim"), found])
+        return [aligned(rows)] if rows else []
+
+    def _owned(self, piece: int) -> Text:
+        seat = self.scene.s.controller[piece]
+        owner = "" if seat == NONE else f" ({self.scene.voice.player(seat)})"
+        return self.scene.name(piece) + owner
