@@ -1,0 +1,75 @@
+"""How soon diagnostics follow an edit of an expansion, through a real client.
+
+The aim is about 200 ms. The peer is `bulawa check` on the same file, started afresh.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from tests.editor.client import ROOT, Editor
+
+EDITS = 15
+
+
+def expansion(units: int) -> str:
+    """A model-written army, in which every unit has a text of its own."""
+    lines = [
+        'expansion "Benchmark" of grunwald',
+        'army "Benchmark":',
+        '  6 x Commander "Chief": maces 5, draw 3',
+        '  2 x Tactic "Bluf"',
+    ]
+    for number in range(units):
+        lines += [
+            f'  Unit "Unit {number}": swords 2, cost 2',
+            f"    add {number + 1} to strength of this if place of this is centre",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
+
+
+def measure(path: Path, units: int) -> None:
+    text = expansion(units)
+    path.write_text(text, encoding="utf-8")
+    command = [sys.executable, "-m", "bulawa", "check", str(path)]
+    check = milliseconds(lambda: subprocess.run(command, cwd=ROOT, check=True, capture_output=True))
+    editor = Editor()
+    print(f"An expansion of {units} cards (bulawa check: {check:.0f} ms)")
+    print(f"  opening it: {milliseconds(lambda: editor.type(path, text).diagnostics()):.0f} ms")
+
+    def edit(new: str, mistakes: int) -> None:
+        changed = text.replace("add 1 to strength", new, 1)
+        assert len(editor.type(path, changed).diagnostics()) == mistakes
+
+    def complete(number: int) -> None:
+        assert editor.type(path, f"{text}rule r{number}(unit) = str‸").completions()
+        editor.diagnostics()
+
+    trials: dict[str, Callable[[int], None]] = {
+        "a sound edit": lambda number: edit(f"add {900 + number} to strength", 0),
+        "a mistaken edit": lambda number: edit(f"add {900 + number} to strenght", 1),
+        "completion, then diagnostics": complete,
+    }
+    for name, trial in trials.items():
+        times = [milliseconds(lambda: trial(n)) for n in range(EDITS)]  # noqa: B023
+        median = statistics.median(times)
+        print(f"  {name}: {median:.0f} ms, worst {max(times):.0f}; {median / check:.2f} of check")
+    editor.quit()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for size in (40, 200):
+            measure(Path(folder) / "benchmark.rules", size)

@@ -1,0 +1,118 @@
+"""Checks a file as the editor has it, together with the game that it belongs to."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from bulawa.building import build, link_files
+from bulawa.editor.names import Declared, declared_in
+from bulawa.library import SUFFIX, Shelf
+from dsl import ast
+from dsl.check.driver import _declare
+from dsl.check.game import Game
+from dsl.check.scenarios import settings_used
+from dsl.compiler import Compiled, compile_game, in_order
+from dsl.diagnostics import Diagnostic, Mistake, Span
+from dsl.link import HEADINGS
+from dsl.program import Settings
+from dsl.source import Source, decode
+from dsl.syntax.parser import parse
+
+Unsaved = Mapping[Path, str]
+
+_FOLDERS_UP = 3
+
+
+class _Shelf(Shelf):
+    def __init__(self, unsaved: Unsaved) -> None:
+        super().__init__()
+        self._buffers = unsaved
+
+    def read(self, path: Path, span: Span) -> Source:
+        real = Path(os.path.realpath(path)) if "\0" not in str(path) else path
+        if real in self._buffers and real not in self._sources:
+            name = self._name(path, real)
+            data = self._buffers[real].encode("utf-8-sig", "replace")
+            self._sources[real] = Source(name, decode(name, data))
+            self.paths[name] = real
+        return super().read(path, span)
+
+
+class Analysis:
+    """One game at one moment. `root` is the file with the heading."""
+
+    def __init__(self, root: Path, unsaved: Unsaved) -> None:
+        self.root = root
+        shelf = _Shelf(unsaved)
+        self.linked = link_files([root], shelf)
+        self.paths = shelf.paths
+
+    def file_at(self, path: Path) -> ast.File | None:
+        files = (part.file for part in self.linked.parts)
+        return next((each for each in files if self.paths.get(each.source.name) == path), None)
+
+    @cached_property
+    def declared(self) -> list[Declared]:
+        """From the syntax trees alone, so that a game with mistakes still has its names."""
+        return [each for part in self.linked.parts for each in declared_in(part.file)]
+
+    @cached_property
+    def built_in(self) -> list[str]:
+        game = Game(self.linked, range(2, 3), 2)
+        _declare(game, Settings())
+        return sorted({*game.built_in, *game.constants, "you", "this"})
+
+    def meanings_of(self, node: ast.Card) -> dict[str, str]:
+        program = self.compiled.program
+        card = program and next((each for each in program.cards if each.span == node.span), None)
+        wordings = card.wordings if card else ()
+        return {each.language: each.text for each in wordings if each.what == "meaning"}
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        """Most mistakes, found quickly."""
+        usual = next(iter(settings_used(self.linked)), None)
+        return compile_game(self.linked, Settings(), scenarios=usual)
+
+    @cached_property
+    def all_diagnostics(self) -> tuple[Diagnostic, ...]:
+        """All that `check` finds. That takes an engine, to see whether the armies can be played,
+        and a Program for each set of options that the scenarios use."""
+        found = [*self.compiled.diagnostics, *build(self.linked, Settings()).diagnostics]
+        for group in settings_used(self.linked)[1:]:
+            found += compile_game(self.linked, Settings(), scenarios=group).diagnostics
+        return in_order(found)
+
+
+def root_of(path: Path, unsaved: Unsaved) -> Path:
+    """The file itself if it has a heading, or else the nearest with one that includes it."""
+    shelf = _Shelf(unsaved)
+    reached = [path]
+    for each in reached:
+        if any(isinstance(node, HEADINGS) for node in _declarations(each, shelf)):
+            return each
+        reached += [found for found in _includers(each, unsaved, shelf) if found not in reached]
+    return path
+
+
+def _includers(path: Path, unsaved: Unsaved, shelf: Shelf) -> Iterator[Path]:
+    nearby: list[Path] = []
+    for folder in path.parents[:_FOLDERS_UP]:
+        with suppress(OSError):
+            nearby += sorted(folder.glob("*" + SUFFIX))
+    for candidate in dict.fromkeys([*unsaved, *nearby]):
+        for node in _declarations(candidate, shelf, naming=path.name):
+            if isinstance(node, ast.Include):
+                with suppress(OSError, ValueError, RuntimeError):
+                    if (candidate.parent / node.path.text.replace("\\", "/")).resolve() == path:
+                        yield candidate
+
+
+def _declarations(path: Path, shelf: Shelf, naming: str = "") -> tuple[ast.Node, ...]:
+    try:
+        source = shelf.read(path, Span.start_of(str(path)))
+    except Mistake:
+        return ()
+    return parse(source)[0].declarations if naming.lower() in source.text.lower() else ()

@@ -1,0 +1,64 @@
+"""What the grammar lets an author write next, however broken the rest of the file is."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from attrs import frozen
+
+from dsl.diagnostics import Mistake
+from dsl.source import Source
+from dsl.syntax.grammar import grammar
+from dsl.syntax.parser import _Reader
+from dsl.syntax.tokens import Line, Word, split_lines
+
+_CURSOR = "cursor"
+
+
+@frozen
+class Outlook:
+    keywords: frozenset[str]
+    takes_name: bool
+    takes_text: bool
+
+
+class _Scout(_Reader):
+    """Reads up to the last word, which stands for the cursor."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        super().__init__(lines)
+        self.expected: set[str] | None = None
+
+    def _choose(self, words: Sequence[Word], index: int) -> tuple[str, int]:
+        if words[index] is self.lines[-1].words[-1]:
+            self.expected = self.grammar.expected(self.stack)
+            raise Mistake
+        return super()._choose(words, index)
+
+
+def enclosing_lines(source: Source, line: int, margin: str) -> list[str]:
+    """The lines that open the blocks around a line that starts with `margin`."""
+    found, depth = [], len(margin.expandtabs(4))
+    for text in reversed(source.lines[: line - 1]):
+        content = text.lstrip()
+        indent = len(text[: len(text) - len(content)].expandtabs(4))
+        if content and not content.startswith("#") and indent < depth:
+            found.append(text)
+            depth = indent
+    return found[::-1]
+
+
+def outlook(enclosing: Sequence[str], before: str) -> Outlook | None:
+    """After the text `before`, under the lines `enclosing`. None if that much cannot be read."""
+    gap = " " if before.strip() else ""
+    lines, _ = split_lines(Source("", "\n".join([*enclosing, before + gap + _CURSOR])))
+    if not lines or lines[-1].words[-1].text != _CURSOR:
+        return None
+    scout = _Scout(lines)
+    with suppress(Mistake):
+        scout.read()
+    if scout.expected is None:
+        return None
+    spelling = grammar().spelling
+    spellings = (spelling.get(each, "") for each in scout.expected)
+    keywords = frozenset(each for each in spellings if each[:1].isalpha() and len(each) > 1)
+    return Outlook(keywords, "NAME" in scout.expected, "STRING" in scout.expected)
