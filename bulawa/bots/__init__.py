@@ -1,22 +1,92 @@
-"""Players that know no game."""
+"""Players that know no game. See docs/bots.md."""
 
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from bulawa.bots.random_bot import RandomBot
-from bulawa.errors import SettingError
+from bulawa.errors import IllegalMove, SettingError
 from bulawa.moves import Move
 from bulawa.state import State
+from dsl.words import figure, tr
+from interpreter import pcg
+from interpreter import state as core
+from interpreter.engine import Engine
+from interpreter.native.matches import BOTS, MOST_ITERATIONS, Seat
 
-BOTS = {"random": RandomBot}
+if TYPE_CHECKING:
+    from interpreter.native.engine import Native
+
+__all__ = ["BOTS", "ITERATIONS", "ITERATIONS_IN_PYTHON", "Bot", "bot"]
+
+# The budgets for one decision, where none is given.
+ITERATIONS = {"random": 1, "greedy": 4, "mcts": 10_000}
+ITERATIONS_IN_PYTHON = {**ITERATIONS, "mcts": 200}
 
 
-class Bot(Protocol):
+class Bot:
+    """Made by `bot`. `notices` gathers what its user should be told about the compiler."""
+
+    def __init__(self, name: str, seed: int, iterations: int | None, native: bool) -> None:
+        self.name = name
+        self.notices: tuple[str, ...] = ()
+        self._iterations = iterations
+        self._wants_native = native and name != "random"
+        # Not the game's own sequence, though both are often given the same seed.
+        self._generator = pcg.seeded(~seed)
+
+    def prepare(self, state: State) -> tuple[str, ...]:
+        """Compiles the rules now, rather than at the first choice. Gives the notices."""
+        self._native(state._engine)
+        return self.notices
+
     def choose(self, state: State) -> Move:
         """The move that the bot picks for the player who is to move."""
-        ...
+        moves = state.moves()
+        if not moves:
+            raise IllegalMove(tr("no player is to move"))
+        return moves[self.position(state._engine, state._s)]
+
+    def position(self, engine: Engine, s: core.State) -> int:
+        """The same choice, for the interpreter's own state: a position in `s.moves`."""
+        if self.name == "random" or len(s.moves) == 1:
+            self._generator, position = pcg.below(self._generator, len(s.moves))
+        elif native := self._native(engine):
+            seat = Seat(self.name, self._iterations or ITERATIONS[self.name])
+            self._generator, position = native.table(s).choose(seat, self._generator)
+        else:
+            from bulawa.bots import search
+
+            seat = Seat(self.name, self._iterations or ITERATIONS_IN_PYTHON[self.name])
+            self._generator, position = search.choose(engine, s, seat, self._generator)
+        return position
+
+    def _native(self, engine: Engine) -> "Native | None":
+        if not self._wants_native:
+            return None
+        from bulawa.bots.backend import native_for
+        from interpreter.native.compiler import Unavailable
+
+        try:
+            native = native_for(engine)
+        except Unavailable as error:
+            self.notices = (tr("the bots run in the slow engine: {reason}", reason=error),)
+            return None
+        self.notices = native.notices
+        return native
 
 
-def bot(name: str, seed: int = 0) -> Bot:
+def bot(name: str, seed: int = 0, iterations: int | None = None, *, native: bool = True) -> Bot:
+    """`iterations` is the budget for each decision. Given one, a bot makes the same choices with
+    and without the `native` engine."""
     if name not in BOTS:
-        raise SettingError(f"there is no bot {name}; there are: {', '.join(BOTS)}")
-    return BOTS[name](seed)
+        known = ", ".join(BOTS)
+        raise SettingError(tr("there is no bot {name}; there are: {known}", name=name, known=known))
+    if iterations is not None and not (
+        isinstance(iterations, int) and 1 <= iterations <= MOST_ITERATIONS
+    ):
+        raise SettingError(
+            tr(
+                "a bot's iterations are a whole number from 1 to {most}, not {found}",
+                most=figure(MOST_ITERATIONS),
+                found=iterations,
+            )
+        )
+    return Bot(name, seed, iterations, native)

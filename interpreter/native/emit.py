@@ -19,7 +19,7 @@ from interpreter.plan import Plan
 
 _RUNTIME = Path(__file__).parent / "runtime"
 # The runtime's files, in the order in which they build on each other and on the game's code.
-_BEFORE_CODE = ("lists.c", "tallies.c", "effects.c", "pieces.c", "flow.c")
+_BEFORE_CODE = ("lists.c", "tallies.c", "memory.c", "effects.c", "pieces.c", "flow.c")
 _AFTER_CODE = ("engine.c", "packing.c", "resampling.c", "search.c", "exports.c")
 
 
@@ -125,14 +125,10 @@ def _framed(survey: Survey, index: int) -> list[str]:
 
 
 def _dispatch(survey: Survey) -> Iterator[str]:
-    """The three ways into the game's code, which engine.c uses."""
+    """The two ways into the game's code, which engine.c uses."""
     yield "\nstatic int32_t go_on(State *s, int32_t block) {\n  switch (top_frame(s)[PROCEDURE]) {"
     yield from (f"  case {n}: return p{n}(s, s->room, block);" for n in survey.frames)
     yield "  }\n  return IDLE;\n}"
-    yield "\nstatic void list_moves(State *s, int32_t site) {\n  switch (site) {"
-    for site in (site for index in survey.frames for site in _asks(survey, index)):
-        yield f"  case {site}: ask{site}(s, s->room, top_frame(s)); break;"
-    yield "  }\n}"
     yield "\nstatic int32_t value_of(State *s, int32_t function, int32_t argument) {"
     yield "  switch (function) {"
     for index in survey.asked:

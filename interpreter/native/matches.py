@@ -1,6 +1,6 @@
 """Whole games between bots: who plays, and what is reported of each game."""
 
-from attrs import frozen
+from attrs import field, frozen, validators
 
 from dsl import limits
 from interpreter import effects
@@ -8,31 +8,35 @@ from interpreter.faults import Fault
 from interpreter.state import State
 
 BOTS = ("random", "greedy", "mcts")
+MOST_ITERATIONS = 100_000_000
 
 
 @frozen
 class Seat:
     """`bot` is one of BOTS. `iterations` is its budget for each decision."""
 
-    bot: str
-    iterations: int = 1
+    bot: str = field(validator=validators.in_(BOTS))
+    iterations: int = field(default=1, validator=[validators.ge(1), validators.le(MOST_ITERATIONS)])
 
 
 @frozen
 class Tally:
-    """How often one seat's copies of one card were drawn, were played, were left in the hand at
-    the end, and took effect."""
+    """How often one seat's copies of one card left a deck; came into play, or were moved by the
+    action that picked them; were in the hand at the end; had a clause apply; and could be picked by
+    a listed move of an action."""
 
     drawn: int = 0
     played: int = 0
     held: int = 0
     fired: int = 0
+    offered: int = 0
 
 
 @frozen
 class Played:
-    """`first` made the first decision. `positions` has each move's place among the legal ones, up
-    to the `fault` if there was one. `tallies` is by seat and card."""
+    """`first` made the first decision of the first `turn`, or of the game if it has no such phase.
+    `positions` has each move's place among the legal ones, up to the `fault` if there was one.
+    `tallies` is by seat and card."""
 
     seed: int
     returns: tuple[int, ...]

@@ -112,7 +112,7 @@ class Statements(Expressions):
             case c.Tick():
                 self.line(f"tick(s, {node.site});")
             case c.Trace():
-                self.line(f"if (RARELY(s->watch)) note_effect(s, {self.value(node.arguments[0])});")
+                self.line(f"if (counts_cards(s)) note_effect(s, {self.value(node.arguments[0])});")
             case _:
                 self._transfer(node)
 

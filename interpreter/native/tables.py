@@ -7,7 +7,7 @@ from dsl import limits
 from dsl import program as p
 from dsl.code import Slot
 from dsl.types import NONE, Piece, Values
-from interpreter.estimates import estimate_of
+from interpreter import estimates
 from interpreter.faults import MESSAGES
 from interpreter.native.statements import fault_name
 from interpreter.native.survey import FRAME_HEAD, Survey
@@ -15,6 +15,10 @@ from interpreter.plan import Plan, is_piece
 from interpreter.state import Status
 
 FAULTS = tuple(MESSAGES)
+
+_LIMITS = "PLAYERS COLLECTION EFFECTS MOVES STEPS DECISIONS DEPTH RULE_DEPTH".split()  # noqa: SIM905
+_SHARED = ("PUBLIC_EYE", "REFEREE_EYE", "ALL_EYES", "RETURN_CELLS", "GONE", "WITH_SOURCE")
+_OF_SEARCH = ("WIN", "HORIZON", "LONGEST_PLAYOUT", "FOLLOW_UPS", "TREE_DEPTH", "MOST_EDGES")
 
 # No table of a state holds more numbers than this. Memory that is not used is never touched.
 _MOST_NUMBERS = 1 << 22
@@ -25,12 +29,12 @@ _FIRST_CAPACITY = 8
 
 def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
     program, layout = plan.program, plan.program.layout
-    estimate = estimate_of(program)
-    limit_names = ("COLLECTION", "EFFECTS", "MOVES", "STEPS", "DECISIONS", "DEPTH", "RULE_DEPTH")
-    shared_names = ("PUBLIC_EYE", "REFEREE_EYE", "ALL_EYES", "RETURN_CELLS", "GONE", "WITH_SOURCE")
+    estimate = estimates.estimate_of(program)
+    turns = (rule.procedure for rule in program.rules if (rule.sort, rule.name) == ("phase", "turn"))
     values = {
-        **{f"MOST_{name}": getattr(limits, name) for name in limit_names},
-        **{name: getattr(p, name) for name in shared_names},
+        **{f"MOST_{name}": getattr(limits, name) for name in _LIMITS},
+        **{name: getattr(p, name) for name in _SHARED},
+        **{name: getattr(estimates, name) for name in _OF_SEARCH},
         **{status.name: status.value for status in Status},
         **{f"ENTRY_{slot.name}": slot.value for slot in Slot},
         **{fault_name(code): index for index, code in enumerate(FAULTS)},
@@ -38,6 +42,7 @@ def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
         "FRAME_HEAD": FRAME_HEAD,
         "PLAYERS": program.players,
         "CARDS": len(program.cards),
+        "KINDS": len(program.kinds),
         "PIECES": layout.pieces,
         "FIXED_CELLS": len(layout.cells),
         "PIECE_CELLS": len(layout.piece_cells),
@@ -48,12 +53,14 @@ def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
         "POOL_ROOM": _pool_room(plan, survey),
         "STACK_ROOM": _stack_room(survey),
         "MAIN": program.main,
+        "TURN": next((each for each in turns if each is not None), NONE),
         "ESTIMATE": NONE if estimate is None else estimate,
         "PIECE_VARIABLES": sum(is_piece(each.type) for each in program.variables),
         # The C compiler drops the runtime's code for what the game does not have.
         "ANY_CREATED": survey.creates,
         "ANY_COVERING": any(pile.covered for pile in plan.piles),
         "ANY_GATHERED": any(pile.gathered is not None for pile in plan.piles),
+        "ANY_HIDDEN": any(pile.sight != p.ALL_EYES for pile in plan.piles),
         "ANY_STANDING": any(plan.standing),
     }
     yield "enum {"
@@ -114,15 +121,17 @@ def tables(plan: Plan, survey: Survey) -> Iterator[str]:
 def _piles(plan: Plan) -> Iterator[str]:
     covered: list[Sequence[int]] = []
     rows: list[Sequence[int | str]] = []
-    for pile in plan.piles:
+    for pile, hideout in zip(plan.piles, plan.hideouts, strict=True):
         zone = plan.program.zones[pile.zone] if pile.zone != NONE else None
         gathered = NONE if pile.gathered is None else pile.gathered
         numbers = (pile.zone, pile.seat, pile.piece, pile.sight, pile.in_play, pile.is_deck)
         sizes = f"T{zone.sizes}" if zone and pile.covered else "0"
-        rows.append((*numbers, gathered, zone.stride if zone else 0, len(covered), sizes))
+        rows.append((*numbers, gathered, zone.stride if zone else 0, hideout, len(covered), sizes))
         covered += pile.covered or ()
     yield from _ragged("COVERED", "COVERED_STARTS", covered)
     yield _rows("Pile", "PILES", rows)
+    kinds = range(len(plan.program.kinds))
+    yield _array("HOLDS", (kind in zone.kinds for zone in plan.program.zones for kind in kinds))
 
 
 def _cards(plan: Plan) -> Iterator[str]:
@@ -137,7 +146,10 @@ def _cards(plan: Plan) -> Iterator[str]:
 
 def _offers(plan: Plan) -> Iterator[str]:
     offers = plan.program.offers
-    rows = ((len(n.parameters), n.given, n.rule is not None, n.open) for n in offers)
+    rows = (
+        (len(each.parameters), each.given, each.open, estimates.action_of(plan.program, each))
+        for each in offers
+    )
     yield _rows("Offer", "OFFERS", rows)
     marks = (
         [at in pieces for at in range(len(offer.parameters))]

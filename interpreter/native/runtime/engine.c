@@ -27,7 +27,7 @@ static void begin(State *s, int32_t procedure) {
 }
 
 static void play(State *s, int32_t position) {
-  decide(s, position);
+  decide(s, s->to_move, position);
   run(s, s->resume);
 }
 

@@ -79,13 +79,14 @@ INLINE void offer(State *s, List move, int32_t is_required) {
   s->move_count = count + (count <= MOST_MOVES);
 }
 
-INLINE void answer(State *s, int32_t position) {
+INLINE void answer(State *s, int32_t seat, int32_t position) {
   s->answer = s->moves + position * MOVE_WIDTH;
-  if (RARELY(s->watch)) note_answer(s);
+  if (ANY_HIDDEN && is_tracked(s)) single_out_answer(s, seat);
+  if (counts_cards(s)) note_answer(s);
 }
 
-INLINE void decide(State *s, int32_t position) {
-  answer(s, position);
+INLINE void decide(State *s, int32_t seat, int32_t position) {
+  answer(s, seat, position);
   s->decisions++;
   s->steps = MOST_STEPS;
 }
@@ -99,12 +100,12 @@ static inline int32_t must_ask(State *s, int32_t seat, int32_t automatic, int32_
     return 0;
   }
   if (automatic && count == 1) {
-    answer(s, 0);
+    answer(s, seat, 0);
     return 0;
   }
   if (count > MOST_MOVES) fail(s, FAULT_TOO_MANY_MOVES, site);
   if (s->decisions < s->random_until) {
-    decide(s, below(&s->chooser, count));
+    decide(s, seat, below(&s->chooser, count));
     return 0;
   }
   if (s->decisions >= MOST_DECISIONS) fail(s, FAULT_ENDLESS_GAME, site);
@@ -112,6 +113,11 @@ static inline int32_t must_ask(State *s, int32_t seat, int32_t automatic, int32_
   s->awaited = site;
   s->resume = resume;
   return 1;
+}
+
+INLINE void happen(State *s, List options, int32_t chance, int32_t outcome) {
+  s->result = outcome;
+  if (ANY_HIDDEN && CHANCE_IS_PIECE[chance] && is_tracked(s)) single_out(s, options, outcome, NONE, 0);
 }
 
 /* A chance step. Whether the game has to stop and wait for its outcome. */
@@ -128,6 +134,6 @@ INLINE int32_t must_wait(State *s, List options, int32_t chance, int32_t resume)
     return 1;
   }
   int32_t outcome = options.at[below(&s->generator, options.count)];
-  s->result = CHANCE_IS_PIECE[chance] ? first_alike(s, options, outcome) : outcome;
+  happen(s, options, chance, CHANCE_IS_PIECE[chance] ? first_alike(s, options, outcome) : outcome);
   return 0;
 }

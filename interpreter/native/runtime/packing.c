@@ -4,7 +4,7 @@
 typedef struct {
   int32_t *at, *end;
   int32_t is_reading;
-  int64_t length;
+  int32_t length;
 } Tape;
 
 /* Gives the next number when reading, and `value` when writing. What does not fit is only counted. */
@@ -95,6 +95,10 @@ static void pass_state(Tape *tape, State *s) {
     pass_pooled(tape, s, &s->hooks[hook], ENTRY_WIDTHS[hook]);
   pass_stack(tape, s);
   pass_awaited(tape, s);
+  int32_t has_memory = pass(tape, remembers(s));
+  if (tape->is_reading) s->watch->remembers = has_memory;
+  for (int32_t seat = 0; has_memory && seat < PLAYERS; seat++)
+    pass_numbers(tape, s->watch->doubt[seat], s->piece_count);
 }
 
 static int32_t has_copies(State *s) {
@@ -104,16 +108,25 @@ static int32_t has_copies(State *s) {
   return ANY_CREATED;
 }
 
+static int32_t has_shown(const State *s) {
+  for (const Piece *row = s->pieces; row < s->pieces + s->piece_count; row++) {
+    const Pile *pile = &PILES[row->zone];
+    if (pile->sight != ALL_EYES && row->sight != sight_for(pile, row->controller, 0)) return 1;
+  }
+  return 0;
+}
+
 static void read_state(State *s, int32_t *numbers, int32_t count) {
   s->move_count = s->option_count = s->depth = s->stack_used = s->pool_used = 0;
   s->frame = NONE;
   if (CATCH(s->escape)) return;
   pass_state(&(Tape){numbers, numbers + count, 1, 0}, s);
   s->has_copies = has_copies(s);
+  s->has_shown = has_shown(s);
 }
 
 /* Gives how many numbers the state takes, whether or not they fit. */
-static int64_t write_state(State *s, int32_t *numbers, int32_t room) {
+static int32_t write_state(State *s, int32_t *numbers, int32_t room) {
   Tape tape = {numbers, numbers + room, 0, 0};
   pass_state(&tape, s);
   return tape.length;

@@ -1,7 +1,5 @@
 /* The primitive changes to pieces, and the sources that list them, as in interpreter/pieces.py. */
 
-INLINE List contents(const State *s, int32_t zone) { return pooled(s, &s->zones[zone].pieces); }
-
 INLINE int32_t face(const State *s, int32_t piece) {
   const Piece *row = &s->pieces[piece];
   return row->sight & s->eye ? row->card : row->back;
@@ -9,11 +7,12 @@ INLINE int32_t face(const State *s, int32_t piece) {
 
 INLINE void mark(State *s, int32_t piece) { s->pieces[piece].marked = 1; }
 
-INLINE void show(State *s, int32_t piece, int32_t eyes) { s->pieces[piece].sight |= eyes; }
-
-INLINE int32_t sight_in(const Pile *pile, int32_t controller, int32_t down) {
-  if (pile->sight && !down) return pile->sight;
-  return REFEREE_EYE | (controller == NONE ? 0 : 1 << controller);
+static void show(State *s, int32_t piece, int32_t eyes) {
+  Piece *row = &s->pieces[piece];
+  if (!(eyes & ~row->sight)) return;
+  row->sight |= eyes;
+  s->has_shown |= PILES[row->zone].sight != ALL_EYES;
+  if (remembers(s)) follow(s, piece, eyes, row->zone);
 }
 
 /* Gives the position that the piece had. */
@@ -41,14 +40,6 @@ INLINE void put_in(State *s, int32_t zone, int32_t piece, int32_t bottom) {
 
 INLINE List covered(const Pile *pile, int32_t card) {
   return row(COVERED, COVERED_STARTS, pile->covered + pile->sizes[card]);
-}
-
-static void forget(State *s, int32_t zone) {
-  List pile = contents(s, zone);
-  for (int32_t at = 0; at < pile.count; at++) {
-    Piece *row = &s->pieces[pile.at[at]];
-    row->sight = sight_in(&PILES[zone], row->controller, row->down);
-  }
 }
 
 INLINE void leave(State *s, int32_t piece, int32_t source) {
@@ -98,11 +89,8 @@ static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int3
   const Pile *old = &PILES[source], *new = &PILES[target];
   if (ANY_COVERING && new->sizes && !covered(new, row->card).count)
     fail(s, FAULT_OFF_THE_BOARD, site);
-  leave(s, piece, source);
-  enter(s, piece, target, bottom);
-  row->zone = target;
 
-  int32_t was_controller = row->controller, was_down = row->down;
+  int32_t was_controller = row->controller, was_down = row->down, was_seen = row->sight;
   int32_t changes_zone = old->zone != new->zone;
   if (new->seat != NONE)
     row->controller = new->seat;
@@ -110,14 +98,17 @@ static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int3
     row->controller = s->pieces[new->piece].controller;
   else if (changes_zone && target != GONE)
     row->controller = row->owner;
-  if (changes_zone) arrive(s, piece, old, new);
-
   row->down = new->sight == ALL_EYES ? down : 0;
-  if (target != GONE) row->sight = sight_in(new, row->controller, row->down);
-  if (old->sight != ALL_EYES && row->sight != ALL_EYES && !old->is_deck) forget(s, source);
+  if (target != GONE) row->sight = sight_for(new, row->controller, row->down);
+  if (remembers(s) && was_seen != ALL_EYES) follow(s, piece, row->sight, target);
+
+  leave(s, piece, source);
+  enter(s, piece, target, bottom);
+  row->zone = target;
+  if (changes_zone) arrive(s, piece, old, new);
   if (ANY_STANDING && CARD_FACTS[row->card].standing_count)
     if (changes_zone || row->controller != was_controller || row->down != was_down) refresh(s, piece);
-  if (RARELY(s->watch)) note_move(s, piece, old, new);
+  if (counts_cards(s)) note_move(s, piece, old, new);
 }
 
 /* Stacks what a piece holds on `pending`, so that it comes off in order. Gives the new count. */
@@ -157,13 +148,15 @@ static void flip(State *s, int32_t piece, int32_t down) {
   const Pile *pile = &PILES[row->zone];
   if (row->down == down || pile->sight != ALL_EYES || pile->zone == NONE) return;
   row->down = down;
-  row->sight = sight_in(pile, row->controller, down);
+  row->sight = sight_for(pile, row->controller, down);
+  if (remembers(s)) follow(s, piece, row->sight, row->zone);
   refresh(s, piece);
 }
 
 static void shuffle(State *s, int32_t deck) {
   s->zones[deck].below = s->zones[deck].above = 0;
-  forget(s, deck);
+  if (s->has_shown) hide(s, contents(s, deck), NULL, 0);
+  if (remembers(s)) lose_track(s, contents(s, deck), NULL, NONE);
 }
 
 static void control(State *s, int32_t *pending, int32_t first, int32_t player) {
@@ -178,7 +171,9 @@ static void control(State *s, int32_t *pending, int32_t first, int32_t player) {
       relocate(s, NONE, piece, row->zone + (player - pile->seat) * pile->stride, 0, row->down);
     } else {
       row->controller = player;
-      row->sight |= sight_in(pile, player, row->down);
+      row->sight |= sight_for(pile, player, row->down);
+      if (remembers(s)) follow(s, piece, row->sight, row->zone);
+      s->has_shown |= pile->sight != ALL_EYES;
       row->marked = 1;
       refresh(s, piece);
     }
@@ -211,6 +206,7 @@ static void create(State *s, int32_t site, int32_t card, int32_t owner, int32_t 
   row->card = card;
   row->back = CARD_FACTS[card].back;
   row->owner = row->controller = owner;
+  for (int32_t seat = 0; remembers(s) && seat < PLAYERS; seat++) s->watch->doubt[seat][piece] = 0;
   put_in(s, GONE, piece, 0);
   if (!is_held_by_removed(s, target)) relocate(s, site, piece, target, 0, down);
   s->result = piece;

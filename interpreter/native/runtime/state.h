@@ -60,7 +60,16 @@ typedef struct Work {
   const List *key;
 } Work;
 
-typedef struct Watch Watch;
+enum { DRAWN, PLAYED, HELD, FIRED, OFFERED, TALLIES };
+
+/* What is kept only on the real line of play, and never in a playout. */
+typedef struct {
+  int32_t remembers, counts_cards;
+  int32_t doubt[PLAYERS][PIECES + 1], twins[PIECES + 1];
+  int32_t counts[PLAYERS][CARDS + 1][TALLIES];
+  /* The pieces that the latest action picked, and that have not been counted as played. */
+  int32_t picked[MOVE_WIDTH];
+} Watch;
 
 typedef struct {
   /* Scratch, for code that is running. It is never copied. */
@@ -79,6 +88,7 @@ typedef struct {
   int32_t clock, decisions, steps, status, awaited, resume, to_move, explicit_chance;
   int32_t piece_count, move_count, option_count, depth, frame, stack_used, pool_used;
   int32_t has_copies; /* whether two pieces may be of one card */
+  int32_t has_shown;  /* whether a hidden face may be in sight of more than its pile allows */
   Vector released, hooks[HOOKS + 1];
   int32_t cells[FIXED_CELLS + PIECES * PIECE_CELLS];
   Zone zones[FIXED_ZONES + PIECES * PIECE_ZONES];
@@ -96,7 +106,7 @@ typedef struct {
 /* A zone's instance, as in interpreter/plan.py. One with `sizes` (a table by card) has a row of
  * COVERED for each size, from the row `covered` on. */
 typedef struct {
-  int32_t zone, seat, piece, sight, in_play, is_deck, gathered, stride, covered;
+  int32_t zone, seat, piece, sight, in_play, is_deck, gathered, stride, hideout, covered;
   const int32_t *sizes;
 } Pile;
 
@@ -109,7 +119,7 @@ typedef struct {
 } Standing;
 
 typedef struct {
-  int32_t arguments, given, is_action, is_open;
+  int32_t arguments, given, is_open, procedure; /* an action's procedure, or NONE */
 } Offer;
 
 /* One whose value is a piece. Either `holders` have it, or the pieces of the `kinds` (a table). */

@@ -1,12 +1,6 @@
-/* Counts what happens to each seat's cards. Only the real line of play has a Watch. */
+/* Counts what happens to each seat's cards, as interpreter/native/matches.py defines it. */
 
-enum { DRAWN, PLAYED, HELD, FIRED, TALLIES };
-
-struct Watch {
-  int32_t counts[PLAYERS][CARDS + 1][TALLIES];
-  /* The pieces that the latest action picked, and that have not been counted as played. */
-  int32_t picked[MOVE_WIDTH];
-};
+INLINE int32_t counts_cards(const State *s) { return RARELY(s->watch) && s->watch->counts_cards; }
 
 static void tally(State *s, int32_t piece, int32_t what) {
   const Piece *row = &s->pieces[piece];
@@ -18,12 +12,23 @@ APART void note_effect(State *s, int32_t source) {
   if (source >= 0) tally(s, source, FIRED);
 }
 
+/* The argument at that position, if it is a piece that an action's move picks. */
+static int32_t picked_by(const int32_t *move, int32_t at) {
+  const Offer *offer = &OFFERS[move[0]];
+  if (offer->procedure == NONE || at < offer->given || at >= offer->arguments) return NONE;
+  return row(IS_PIECE, IS_PIECE_STARTS, move[0]).at[at] ? move[1 + at] : NONE;
+}
+
 APART void note_answer(State *s) {
-  const Offer *offer = &OFFERS[s->answer[0]];
-  List is_piece = row(IS_PIECE, IS_PIECE_STARTS, s->answer[0]);
-  for (int32_t at = 0; at < MOVE_WIDTH; at++) {
-    int32_t is_picked = at >= offer->given && at < is_piece.count && is_piece.at[at];
-    s->watch->picked[at] = offer->is_action && is_picked ? s->answer[1 + at] : NONE;
+  for (int32_t at = 0; at < MOVE_WIDTH; at++) s->watch->picked[at] = picked_by(s->answer, at);
+}
+
+static void note_offers(State *s) {
+  for (int32_t position = 0; position < s->move_count; position++) {
+    for (int32_t at = 0; at < MOVE_WIDTH; at++) {
+      int32_t piece = picked_by(s->moves + position * MOVE_WIDTH, at);
+      if (piece != NONE) tally(s, piece, OFFERED);
+    }
   }
 }
 

@@ -1,0 +1,27 @@
+"""Gives each Engine its compiled twin, from the user's cache folder."""
+
+import threading
+from weakref import WeakKeyDictionary
+
+from platformdirs import user_cache_path
+
+from interpreter.engine import Engine
+from interpreter.native.compiler import Unavailable
+from interpreter.native.engine import Native
+
+_built: WeakKeyDictionary[Engine, Native | str] = WeakKeyDictionary()
+_building = threading.Lock()
+
+
+def native_for(engine: Engine) -> Native:
+    """Compiles on first use. Raises Unavailable, whose message says how to get a compiler."""
+    with _building:
+        if engine not in _built:
+            try:
+                _built[engine] = Native(engine.plan, user_cache_path("bulawa") / "native")
+            except Unavailable as error:
+                _built[engine] = str(error)
+        built = _built[engine]
+    if isinstance(built, str):
+        raise Unavailable(built)
+    return built
