@@ -104,7 +104,11 @@ class _Search:
             edge.total += scores[seat]
             edge.visits += 1
         own = scores[self.root.to_move]
-        self.samples, self.sum, self.squares = self.samples + 1, self.sum + own, self.squares + own * own
+        self.samples, self.sum, self.squares = (
+            self.samples + 1,
+            self.sum + own,
+            self.squares + own * own,
+        )
         return own
 
     def _descend(self, s: State, position: int) -> list[tuple[int, _Edge]]:
@@ -174,7 +178,10 @@ def _key_of(s: State, position: int) -> Key:
     key = [offer]
     for at, value in enumerate(arguments):
         if at in s.plan.offer_pieces[offer] and value != NONE:
-            key += s.card[value] if s.sight[value] >> s.to_move & 1 else s.back[value], s.zone[value]
+            key += (
+                s.card[value] if s.sight[value] >> s.to_move & 1 else s.back[value],
+                s.zone[value],
+            )
             value = value if s.marked[value] or s.down[value] else NONE
         key.append(value)
     return tuple(key)

@@ -67,7 +67,9 @@ def load(source: str, cache: Path, options: Sequence[str] = OPTIMISED) -> Librar
                 with suppress(OSError):
                     path.touch()
                 return library
-        notices = [tr("the compiled rules in {folder} were damaged, and are built again", folder=cache)]
+        notices = [
+            tr("the compiled rules in {folder} were damaged, and are built again", folder=cache)
+        ]
         with suppress(OSError):
             path.unlink()
     try:

@@ -38,7 +38,9 @@ def _address(numbers: "array[int]") -> c_void_p:
 class Native:
     """A Program, compiled. Raises compiler.Unavailable. Any number of threads may use one."""
 
-    def __init__(self, plan: Plan, cache: Path, options: Sequence[str] = compiler.OPTIMISED) -> None:
+    def __init__(
+        self, plan: Plan, cache: Path, options: Sequence[str] = compiler.OPTIMISED
+    ) -> None:
         self.program = plan.program
         self.survey = survey(plan.program)
         library = compiler.load(emit(plan, self.survey), cache, options)

@@ -203,7 +203,10 @@ class Statements(Expressions):
 
     def _run_framed(self, node: c.Run) -> None:
         """The callee runs on C's own stack for as long as nothing suspends it."""
-        callee, shape = self.survey.code.procedures[node.procedure], self.survey.frames[node.procedure]
+        callee, shape = (
+            self.survey.code.procedures[node.procedure],
+            self.survey.frames[node.procedure],
+        )
         self.line(f"check_depth(s, {node.site});")
         stores = []
         for slot, argument in zip(callee.parameters, node.arguments, strict=True):

@@ -30,7 +30,9 @@ _FIRST_CAPACITY = 8
 def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
     program, layout = plan.program, plan.program.layout
     estimate = estimates.estimate_of(program)
-    turns = (rule.procedure for rule in program.rules if (rule.sort, rule.name) == ("phase", "turn"))
+    turns = (
+        rule.procedure for rule in program.rules if (rule.sort, rule.name) == ("phase", "turn")
+    )
     values = {
         **{f"MOST_{name}": getattr(limits, name) for name in _LIMITS},
         **{name: getattr(p, name) for name in _SHARED},
