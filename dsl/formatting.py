@@ -12,7 +12,8 @@ from attrs import frozen
 from dsl import ast
 from dsl.diagnostics import Diagnostic, Span
 from dsl.source import Source
-from dsl.syntax.parser import _blocks, _Reader, parse
+from dsl.syntax.parser import blocks, parse
+from dsl.syntax.reader import Clause, Reader
 from dsl.syntax.tokens import Line, Word, plain_form, split_lines
 from dsl.trees import walk
 from dsl.words import tr
@@ -55,35 +56,6 @@ def _meaning(file: ast.File) -> object:
     return shape(file.declarations), [senses.get(line.number) for line in lines]
 
 
-@attrs.define
-class _Clause:
-    depth: int
-    lines: list[Line]
-    opens_block: bool = False
-
-
-class _Structure(_Reader):
-    """Notes how the parser reads a block: only the grammar can tell a line that opens a block from
-    one that goes on below, or a call's bracket from a group's."""
-
-    def __init__(self, lines: list[Line]) -> None:
-        super().__init__(lines)
-        self.clauses: dict[int, _Clause] = {}
-        self.calls: set[Span] = set()
-        self.read()
-
-    def _read_words(self, line: Line) -> None:
-        self.clauses.setdefault(self.clause, _Clause(len(self.margins) - 1, [])).lines.append(line)
-        super()._read_words(line)
-
-    def _feed(self, terminal: str, text: str, span: Span) -> None:
-        if terminal == "_INDENT":
-            self.clauses[self.clause].opens_block = True
-        elif terminal == "_CALL":
-            self.calls.add(span)
-        super()._feed(terminal, text, span)
-
-
 def _lay_out(file: ast.File) -> Iterator[str]:
     source = file.source
     nodes = (node for each in file.declarations for node in walk(each, ast.Node))
@@ -92,16 +64,19 @@ def _lay_out(file: ast.File) -> Iterator[str]:
     # For each open block, its margin as written.
     margins: list[int] = []
     after_body = after_opener = False
-    for block in _blocks(split_lines(source)[0]):
-        structure = _Structure(block)
-        has_body = len(structure.clauses) > 1
-        for clause in structure.clauses.values():
+    for block in blocks(split_lines(source)[0]):
+        # Only the grammar can tell a line that opens a block from one that goes on below, or a
+        # call's bracket from a group's.
+        reader = Reader(block).read()
+        calls = {each.span for each in reader.lexemes if each.terminal == "_CALL"}
+        has_body = len(reader.clauses) > 1
+        for clause in reader.clauses:
             for line, depth in zip(clause.lines, _depths(clause), strict=True):
                 apart = line is block[0] and last > 0 and (has_body or after_body)
                 gap = _gap(source.lines[last : line.number - 1], margins, depth, apart=apart)
                 tight = last == 0 or after_opener or line is not clause.lines[0]
                 yield from gap[1:] if tight and gap[:1] == [""] else gap
-                yield INDENT * depth + _spaced(source, line, structure.calls, signs)
+                yield INDENT * depth + _spaced(source, line, calls, signs)
                 last, after_opener = line.number, False
             margins[clause.depth :] = [clause.lines[0].indent]
             after_opener = clause.opens_block
@@ -111,7 +86,7 @@ def _lay_out(file: ast.File) -> Iterator[str]:
         yield rest if last else rest.lstrip("\n")
 
 
-def _depths(clause: _Clause) -> Iterator[int]:
+def _depths(clause: Clause) -> Iterator[int]:
     """A clause goes on one step in, or two to stand clear of a block or a reason below it."""
     final = clause.lines[-1].words
     has_reason = len(final) == 2 and final[0].text == "otherwise" and final[1].sort == "text"

@@ -32,6 +32,9 @@ def declare(game: Game) -> None:
     for node, origin in game.declarations(ast.Procedure):
         with game.attempt(node.name):
             game.claim("rule", node.name.text, node.name.span)
+            if node.name.text == "stop" and not node.parameters:
+                message = tr("{name} is already a statement of the language", name=node.name.text)
+                raise mistake("duplicate", message, node.name.span)
             result = binders.named_type(game, node.gives) if node.gives else None
             step = add(game, node, node.sort, binders.parameters(game, node.parameters), origin)
             step.result = result and optional(result)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
-from dsl.syntax.grammar import grammar
+from dsl.syntax.grammar import Stack, grammar
 from dsl.syntax.tokens import Line, Word
 from dsl.words import one_of, tr
 
@@ -83,7 +83,7 @@ def margin_fault(line: Line, opener: Line) -> Diagnostic | None:
 
 
 def unexpected(
-    word: Word | None, lines: Sequence[Line], stack: Sequence[int], clause_stack: Sequence[int]
+    word: Word | None, lines: Sequence[Line], stack: Stack, clause_stack: Stack
 ) -> Diagnostic:
     """The error for `word` (None for the end of the line) in the clause written on `lines`."""
     words = [each for line in lines for each in line.words]

@@ -1,17 +1,29 @@
-"""Turns Lark's tree into the syntax tree, by the naming rules at the top of the grammar."""
+"""Has Lark parse a block, and turns its tree into the syntax tree by the grammar's naming rules."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from lark import Token, Tree
+from lark import Token
 
 from dsl import ast, limits
 from dsl.diagnostics import Span
 from dsl.syntax.advice import too_deep
+from dsl.syntax.grammar import grammar
+from dsl.syntax.reader import Lexeme
 
 
-def build(tree: Tree[Token], file: str) -> ast.Node:
-    node: ast.Node = _convert(tree, file, 0)
+def build(lexemes: Sequence[Lexeme]) -> ast.Node:
+    feed = grammar().begin().parser_state.feed_token
+    for terminal, text, span in lexemes:
+        feed(Token(terminal, text, 0, span.line, span.column, span.end_line, span.end_column, 0))
+    node: ast.Node = _convert(feed(Token("$END", ""), True), lexemes[0].span.file, 0)
     return node
+
+
+@cache
+def _node_class(name: str) -> Any:
+    return getattr(ast, name.title().replace("_", ""))
 
 
 def _convert(item: Any, file: str, depth: int) -> Any:
@@ -29,8 +41,7 @@ def _convert(item: Any, file: str, depth: int) -> Any:
     span = _span(item.meta, file)
     if depth > limits.NESTING:
         raise too_deep(span)
-    node_class = getattr(ast, name.title().replace("_", ""))
-    return node_class(span, *(_convert(child, file, depth + 1) for child in item.children))
+    return _node_class(name)(span, *[_convert(child, file, depth + 1) for child in item.children])
 
 
 def _span(place: Any, file: str) -> Span:

@@ -1,7 +1,6 @@
 """Loads the Lark grammar, and answers what its parser can take next."""
 
 import zlib
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,8 @@ _PACKAGE = Path(__file__).parent.parent
 _FOLDER = _PACKAGE / "grammar" if (_PACKAGE / "grammar").is_dir() else _PACKAGE.parent / "grammar"
 PATH = _FOLDER / "rules.lark"
 
+Stack = tuple[int, ...]  # the parser's states
+
 _table_folder: Path | None = None
 
 
@@ -29,7 +30,9 @@ def keep_tables_in(folder: Path) -> None:
 class Grammar:
     def __init__(self, lark: Lark) -> None:
         self._lark = lark
-        self._states: Any = self.begin().parser_state.parse_conf.states
+        state = self.begin().parser_state
+        self._states: Any = state.parse_conf.states
+        self.start: Stack = tuple(state.state_stack)
         self.spelling = {each.name: each.pattern.value for each in lark.terminals}
         # For each first word, the keywords that start with it, longest first.
         self.keywords: dict[str, list[tuple[list[str], str]]] = {}
@@ -40,7 +43,7 @@ class Grammar:
     def begin(self) -> InteractiveParser:
         return self._lark.parse_interactive("")
 
-    def after(self, stack: Sequence[int], terminal: str) -> list[int] | None:
+    def after(self, stack: Stack, terminal: str) -> Stack | None:
         """The parser's stack once it has taken `terminal`, or None if it cannot take it."""
         if terminal not in self._states[stack[-1]]:
             return None
@@ -48,12 +51,12 @@ class Grammar:
         while step := self._states[result[-1]].get(terminal):
             action, argument = step
             if action is Shift:
-                return [*result, argument]
+                return (*result, argument)
             del result[len(result) - len(argument.expansion) :]
             result.append(self._states[result[-1]][argument.origin.name][1])
         return None
 
-    def expected(self, stack: Sequence[int]) -> set[str]:
+    def expected(self, stack: Stack) -> set[str]:
         names = (name for name in self._states[stack[-1]] if name.isupper() and name != "$END")
         return {name for name in names if self.after(stack, name)}
 

@@ -1,0 +1,174 @@
+"""Rule files as people save them, and files that are damaged or past a limit."""
+
+import random
+import re
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bulawa
+from bulawa import checking
+from bulawa.building import build
+from bulawa.library import Shelf
+from dsl import limits
+from dsl.check.scenarios import settings_used
+from dsl.link import link
+from dsl.program import Settings
+from dsl.source import Source
+from interpreter import scenarios
+
+LANGUAGE = Path(__file__).parent / "language"
+CLEAN = """\
+language 1
+game "Żółć" for 1 player
+kind Karta: siła
+cards:
+  2 x Karta "Źdźbło": siła -3
+the table has:
+  zone stół: in play, starts with Karta
+play:
+  each player:
+    one of weź
+action weź(karta):
+  each player scores siła of karta
+"""
+SAVED = {
+    "clean": CLEAN.encode(),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "CRLF": CLEAN.replace("\n", "\r\n").encode(),
+    "CR": CLEAN.replace("\n", "\r").encode(),
+    "UTF-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "Windows-1250": CLEAN.encode("windows-1250"),
+    "tabs": CLEAN.replace("  ", "\t").encode(),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0").encode(),
+    "curly quotes": re.sub(r'"(.*)"', r"“\1”", CLEAN).encode(),
+    "Polish quotes in Windows-1250": re.sub(r'"(.*)"', r"„\1”", CLEAN).encode("windows-1250"),
+    "a dash for a minus": CLEAN.replace("-", "–").replace(" x ", " × ").encode(),
+    "decomposed letters": unicodedata.normalize("NFD", CLEAN).encode(),
+    "no last newline": CLEAN.rstrip().encode(),
+    "all indented": re.sub(r"(?m)^", "  ", CLEAN).encode(),
+}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "gra.rules"
+
+
+def codes(path):
+    return [each.code for each in checking.check([path], {})]
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_every_way_of_saving_means_the_same(path, form):
+    path.write_bytes(SAVED[form])
+    game = bulawa.load(path)
+    state = game.start(seed=1)
+    assert (game.title, [str(each) for each in state.moves()]) == ("Żółć", ['weź "Źdźbło"'])
+    state.play(state.moves()[0])
+    assert state.returns == [-3]
+
+
+@pytest.mark.parametrize(
+    ("data", "code", "words"),
+    [
+        (CLEAN.encode() + "# żółw".encode("windows-1250"), "encoding", "another encoding"),
+        (b"PK\x03\x04" + bytes(range(256)), "encoding", ""),
+        (CLEAN.replace("    one", "\t\tdo nothing\n    one").encode(), "indentation", "tabs"),
+        (CLEAN.replace("Żółć", "\x1b[2J").encode(), "syntax", "U+001B"),
+        (b"#" * (limits.FILE_BYTES + 1), "too-large", "2,000,000"),
+        ((CLEAN + "rule many = [" + "1, " * 1000 + "1]").encode(), "too-large", "2,000 words"),
+    ],
+    ids=["mixed", "binary", "tabs and spaces", "escape", "huge", "long clause"],
+)
+def test_a_refusal_names_its_cause(path, data, code, words):
+    path.write_bytes(data)
+    [found] = checking.check([path], {})
+    assert found.code == code
+    assert words in str(found)
+    assert "\x1b" not in str(found)
+
+
+def test_too_many_files(path):
+    for number in range(limits.FILES):
+        path.with_name(f"{number}.rules").write_text(f'include "{number + 1}.rules"')
+    path.write_text(CLEAN + 'include "0.rules"', encoding="utf-8")
+    assert codes(path) == ["too-large"]
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "rule deep = " + "not " * 500 + "yes",
+        "rule deep = " + " + ".join(["1"] * 500),
+        "step deep:\n" + "".join(f"{' ' * n}if yes:\n" for n in range(1, 300)) + " " * 300 + "stop",
+        "".join(f"rule r{n} = r{n + 1}\n" for n in range(60)) + "rule r60 = 1",
+    ],
+    ids=["not", "sum", "blocks", "rules"],
+)
+def test_deep_nesting_is_refused(path, extra):
+    path.write_text(CLEAN + extra, encoding="utf-8")
+    assert codes(path) == ["too-deep"]
+
+
+def test_two_games_do_not_combine():
+    assert [each.code for each in checking.check(["kuhn", "leduc"], {})] == ["two-games"]
+
+
+def test_a_game_that_never_ends_is_stopped():
+    state = bulawa.load(LANGUAGE / "table.rules").start(seed=1, log=False)
+    with pytest.raises(bulawa.RuleFault) as caught:
+        while True:
+            state.play(state.moves()[0])
+    assert (caught.value.code, state.decisions) == ("endless-game", limits.DECISIONS)
+
+
+def test_a_loop_names_the_rules_in_it(path):
+    loop = "step ping: pong\nstep pong: ping\nsetup: ping\n"
+    path.write_text(CLEAN + loop, encoding="utf-8")
+    with pytest.raises(bulawa.RuleFault) as caught:
+        bulawa.load(path).start()
+    assert {"ping", "pong"} <= set(caught.value.rules)
+
+
+def mutated(text, others, dice):
+    """The text with a few words or lines dropped, swapped, or taken from other files."""
+    for _ in range(dice.choice([1, 1, 2, 3])):
+        unit = dice.choice([r"\w+", r"\w+", r"\w+", r"[^\w\s]|\S+", r"(?m)^.+\n", r"\w+ of \w+"])
+        places = list(re.finditer(unit, text))
+        donors = re.findall(unit, dice.choice([text, text, dice.choice(others)]))
+        if places and donors:
+            at, new = dice.choice(places), dice.choice(donors)
+            new = dice.choice([new, new, new, "", f"{new}{at[0]}" if "\n" in new else new])
+            text = text[: at.start()] + new + text[at.end() :]
+    return text
+
+
+def exercise(name, text):
+    """Checks the text, and runs what passes. Only an exception is a failure."""
+    linked = link([Source(str(name), text)], Shelf())
+    for group in settings_used(linked) or [None]:
+        built = build(linked, Settings(), scenarios=group)
+        assert built.engine or any(each.severity == "error" for each in built.diagnostics)
+        for scenario in built.engine.program.scenarios if built.engine else ():
+            scenarios.run(built.engine, scenario)
+
+
+def test_mutated_files_give_diagnostics_and_never_an_exception():
+    paths = [each for each in sorted(LANGUAGE.rglob("*.rules")) if each.parent.name != "faults"]
+    texts = [each.read_text(encoding="utf-8") for each in paths]
+    for seed in range(300):
+        dice = random.Random(seed)
+        index = dice.randrange(len(paths))
+        exercise(paths[index], mutated(texts[index], texts, dice))
+
+
+@settings(max_examples=150)
+@given(st.text() | st.lists(st.sampled_from(re.findall(r"\s+|\S+", CLEAN))).map("".join))
+def test_any_text_gives_diagnostics_and_never_an_exception(text):
+    exercise("a.rules", text)
+    exercise("a.rules", CLEAN + text)
