@@ -13,7 +13,7 @@ from dsl.trees import walk
 
 TEXT = PATH.read_text(encoding="utf-8")
 # As names these can be read two ways, so the keyword wins. No word may ever join them.
-AMBIGUOUS = {"every", "is", "not", "stop"}
+AMBIGUOUS = {"every", "if", "is", "not", "stop"}
 WORDS = sorted(
     {word for text in grammar().spelling.values() for word in text.split() if word.isalpha()}
     - AMBIGUOUS

@@ -126,7 +126,9 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
                 "misplaced", tr("this belongs among the first lines of an action"), node.span
             )
     if isinstance(node, overrides.CLAUSES):
-        hint = tr("put it under, say, until end of turn:; to change a counter, write gain or lose")
+        hint = tr(
+            "put it under a line such as 'until end of turn:', or for a counter write gain or lose"
+        )
         raise mistake(
             "misplaced", tr("an effect made here must say how long it lasts"), node.span, hint
         )

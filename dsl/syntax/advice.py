@@ -70,10 +70,10 @@ def too_deep(span: Span) -> Mistake:
     return mistake("too-deep", message, span, tr("give a part of it a name, as a rule or a step"))
 
 
-def margin_fault(line: Line, opener: Line) -> Diagnostic | None:
+def margin_fault(line: Line, opener: Line, above: Line) -> Diagnostic | None:
     """Why `line` does not line up with the line that opened its block, if it does not."""
     span = line.words[0].span
-    tabs = "\t" in line.margin + opener.margin
+    tabs = "\t" in line.margin + opener.margin + above.margin
     if line.indent == opener.indent:
         return None
     hint = tr("this file mixes tabs and spaces: use one of them throughout") if tabs else None

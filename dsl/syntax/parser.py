@@ -13,6 +13,19 @@ from dsl.words import language
 
 # Each retry parses its block again, so a block of nothing but faults would take quadratic time.
 _FAULTS_IN_A_BLOCK = 25
+_ONLY_USING = {
+    "add",
+    "costs",
+    "gain",
+    "if",
+    "lose",
+    "move",
+    "needs",
+    "say",
+    "set",
+    "subtract",
+    "then",
+}
 
 
 def parse(source: Source) -> tuple[ast.File, tuple[Diagnostic, ...]]:
@@ -29,8 +42,16 @@ def _parse(source: Source, _language: str) -> tuple[ast.File, tuple[Diagnostic, 
     for block in blocks(lines):
         if declaration := _parse_block(block, diagnostics, lost):
             declarations.append(declaration)
-    lost_words = frozenset(word.text for line in lost for word in line.words)
+    lost_words = frozenset(word for line in lost for word in _perhaps_declared(line))
     return ast.File(source, tuple(declarations), senses, lost_words), tuple(diagnostics)
+
+
+def _perhaps_declared(line: Line) -> list[str]:
+    """The words of an unreadable line, without those that it plainly only uses."""
+    words = [word.text for word in line.words]
+    if words[0] in _ONLY_USING and words[1:2] != [":"]:
+        return words[:1]
+    return words[: words.index("=")] if "=" in words and words[0] != "kind" else words
 
 
 def blocks(lines: list[Line]) -> Iterator[list[Line]]:

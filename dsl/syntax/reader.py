@@ -79,7 +79,7 @@ class Reader:
             if opens:
                 self.margins.append(line)
             self._close_blocks(line)
-            if fault := advice.margin_fault(line, self.margins[-1]):
+            if fault := advice.margin_fault(line, self.margins[-1], self.lines[done.row]):
                 raise Mistake(fault)
 
     def _close_blocks(self, line: Line) -> None:
@@ -173,8 +173,14 @@ class Reader:
             run = words[index + 1 : index + len(spelling)]
             if [plain_form(each.text) for each in run if each.sort != "text"] == spelling[1:]:
                 yield terminal, len(spelling)
-        if word.sort in _TERMINALS and not is_call:
+        # Or else `gain if rich` would gain so many `rich` as `if` stands for.
+        is_condition = word.sort == "name" and word.text == "if" and _is_name(words, index + 1)
+        if word.sort in _TERMINALS and not (is_call or is_condition):
             yield _TERMINALS[word.sort], 1
+
+
+def _is_name(words: Sequence[Word], index: int) -> bool:
+    return index < len(words) and words[index].sort == "name"
 
 
 def _is_called(words: Sequence[Word], index: int) -> bool:
