@@ -6,7 +6,10 @@ from attrs import evolve, frozen
 
 from bulawa.building import Name, build, link_files, with_includes
 from bulawa.library import Shelf, scenario_files
+from bulawa.printing.layout import layout_of
 from bulawa.problems import Diagnostic, present
+from bulawa.sheets.headings import ROLES
+from bulawa.sheets.vocabulary import faults_in, vocabulary_of
 from dsl.check.scenarios import settings_used
 from dsl.compiler import compile_game, in_order
 from dsl.link import Linked
@@ -26,13 +29,21 @@ class Result:
     found: str | None = None
 
 
-def check(names: Sequence[Name], options: Mapping[str, str]) -> tuple[Diagnostic, ...]:
+def check(
+    names: Sequence[Name], options: Mapping[str, str], shelf: Shelf | None = None
+) -> tuple[Diagnostic, ...]:
     """Checks a game and its expansions, with any scenarios that are written in those files."""
-    linked = link_files(names, Shelf())
+    linked = link_files(names, shelf or Shelf())
     settings = Settings(None, tuple(options.items()))
-    found = list(build(linked, settings).diagnostics)
+    built = build(linked, settings)
+    found = list(built.diagnostics)
+    for players in linked.player_counts[1:]:
+        found += compile_game(linked, evolve(settings, players=players)).diagnostics
     for group in settings_used(linked):
         found += compile_game(linked, settings, scenarios=group).diagnostics
+    if built.engine:
+        found += faults_in(vocabulary_of(linked), ROLES)
+        found += layout_of(built.engine.program, linked).faults
     return present(in_order(found), linked.sources)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from bulawa import sheets
+from bulawa.watching import Stamps, stamp
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
 from dsl.link import Linked, Reference, link
@@ -48,13 +49,13 @@ class Shelf:
     """A dsl.link.Library on the disk. It reads each file once, however it is reached.
 
     `unsaved` has, by resolved path, contents that take the place of what the disk has or lacks.
-    `tried` has every path that it has asked the disk for, for those who watch for changes.
+    `stamps` says how each path that it tried stood just before, for those who watch for changes.
     """
 
     def __init__(self, unsaved: Mapping[Path, str | bytes] | None = None) -> None:
         self._unsaved = unsaved or {}
         self.paths: dict[str, Path] = {}
-        self.tried: set[Path] = set()
+        self.stamps: Stamps = {}
         self._sources: dict[Path, Source] = {}
         # The files in whose words a sheet is written, and what reading each sheet has found.
         self._context: list[Source] = []
@@ -94,6 +95,7 @@ class Shelf:
         if not os.path.isfile(path) and os.path.isfile(text + SUFFIX):
             path = Path(text + SUFFIX)
         if not os.path.exists(path) and not path.suffix:
+            self.stamps[Path(text + SUFFIX)] = None
             guess = nearest(text, known)
             found = [text + each for each in sheets.SUFFIXES if os.path.isfile(text + each)]
             hint = tr("bundled: {names}", names=", ".join(known))
@@ -104,7 +106,7 @@ class Shelf:
         return self.read(path, Span.start_of(text))
 
     def read(self, path: Path, span: Span) -> Source:
-        self.tried.add(path)
+        self.stamps.setdefault(path, stamp(path))
         try:
             real = path.resolve()
             if real in self._sources:
@@ -216,6 +218,7 @@ class Shelf:
             exists = os.path.isfile(path) or Path(os.path.realpath(path)) in self._unsaved
             if exists and (path.resolve() != origin or name not in known):
                 return path
+        self.stamps.setdefault(nearby[0], stamp(nearby[0]))
         hint = tr("put {file} beside this file", file=name + SUFFIX)
         if guess := nearest(name, known):
             hint = tr("perhaps {word}?", word=guess)

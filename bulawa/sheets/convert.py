@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve, frozen
 from bulawa.sheets import cells
 from bulawa.sheets.grid import Tab, read_tabs, too_large
 from bulawa.sheets.headings import Header, Headings
-from bulawa.sheets.rows import CardReader, CardRow, Filled
+from bulawa.sheets.rows import CardReader, CardRow, Filled, script_lines
 from bulawa.sheets.transcript import BadCell, Part, Spot, Transcript, copy_of, quoted
 from bulawa.sheets.vocabulary import Vocabulary, plain
 from dsl import limits
@@ -37,6 +37,7 @@ class _Group:
     shared: str | None
     cards: dict[str, CardRow] = Factory(dict)
     colour: Spot | None = None
+    script: list[Part] = Factory(list)
 
 
 def convert(name: str, data: bytes, vocabulary: Vocabulary) -> Converted:
@@ -131,7 +132,9 @@ class _Sheet:
             return
         self._army = roles.get("army", self._army)
         filled = [each for each in filled if each[0].role not in ("army", "army_colour")]
-        if "name" not in roles:
+        if self._army and [column.role for column, _ in filled] == ["script"]:
+            self._group(self._army, tab).script += script_lines(roles["script"])
+        elif "name" not in roles:
             self._report_nameless(header, filled)
         elif card := self._reader.read(header, filled, self._kind):
             group = self._group(roles["name"], tab)
@@ -187,6 +190,8 @@ class _Sheet:
                 out.line(name.spot.row, Part(group.shared, group.name), ":")
             else:
                 out.line(name.spot.row, "replace army " if key in replaced else "army ", name, ":")
+            for part in group.script:
+                out.line(part.spot.row, "  ", part)
             for card in group.cards.values():
                 self._write_card(card, "  ")
             if group.colour:

@@ -27,6 +27,11 @@ class CardRow:
     lines: list[tuple[str | Part, ...]] = Factory(list)
 
 
+def script_lines(spot: Spot) -> list[Part]:
+    first, *rest = filter(str.strip, spot.written.expandtabs(4).split("\n"))
+    return [Part(line, evolve(spot, text=line), copied=True) for line in (first.lstrip(), *rest)]
+
+
 class CardReader:
     """Reads the cards of one sheet. `new_keywords` has those that the sheet makes by using them."""
 
@@ -172,8 +177,7 @@ class CardReader:
             if plain(spot.text) in ("print only", plain(spot.heading)) or cells.flag(spot.text):
                 card.lines.append((Part("print only", spot),))
         elif column.role == "script":
-            for line in filter(str.strip, spot.written.expandtabs(4).split("\n")):
-                card.lines.append((Part(line, evolve(spot, text=line), copied=True),))
+            card.lines += [(each,) for each in script_lines(spot)]
         elif column.role == "keywords":
             for keyword in cells.keywords(spot.written, self._keywords):
                 keyword = self._keywords.get(plain(keyword)) or self._make(keyword, spot)

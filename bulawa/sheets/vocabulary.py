@@ -65,6 +65,8 @@ class Vocabulary:
     def word(self, key: str, language: str) -> str:
         """The spelling to write."""
         said = self.words.get(key) or self.table_words.get(key, {})
+        if language not in said and not key.isidentifier():
+            return self.spellings(key)[0]
         return said.get(language, [key.replace("_", " ")])[0]
 
     def by_spelling(self, keys: Iterable[str]) -> dict[str, str]:

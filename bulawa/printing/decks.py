@@ -1,0 +1,79 @@
+"""Chooses the cards to print, and how many of each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve, frozen
+
+from bulawa.card_sets import CardSet
+from bulawa.errors import RulesError
+from bulawa.printing.faces import Back, Designer, Face
+from bulawa.printing.layout import layout_of
+from bulawa.printing.pictures import Album
+from bulawa.problems import present
+from dsl import ast
+from dsl.program import Card
+
+
+@frozen
+class Stack:
+    card: Card
+    copies: int
+    face: Face
+    back: Back
+
+
+@frozen
+class Deck:
+    stacks: list[Stack]
+    drawings: dict[str, str]
+    album: Album
+
+
+def deck_of(cards: CardSet, wanted: Sequence[str], language: str) -> Deck:
+    """With `wanted` armies, those alone. Each army gets a set of the cards that every player has,
+    as long as the game has seats for them. Raises BulawaError."""
+    program = cards.program
+    layout = layout_of(program, cards.linked)
+    if layout.faults:
+        raise RulesError(present(layout.faults, cards.linked.sources))
+    album = Album(cards.shelf.paths)
+    designer = Designer(cards, layout, album, language)
+    armies = cards.armies(wanted)
+    seats = min(len(armies) or program.player_counts[-1], program.player_counts[-1])
+    listed = [(army.name, card, copies) for army in armies for card, copies in army.cards]
+    each_player = program.player_cards if armies else cards.own(program.player_cards)
+    listed += [("", card, copies * seats) for card, copies in each_player]
+    listed += [("", *each) for each in ([] if wanted else cards.own(program.table_cards))]
+    listed += [("", card, 1) for card in ([] if wanted else _made_in_play(cards))]
+    stacks = []
+    for army, index, copies in listed:
+        card = program.cards[index]
+        stacks.append(Stack(card, copies, designer.face(card, army), designer.back(card, army)))
+    return Deck(stacks, designer.drawings, album)
+
+
+def _made_in_play(cards: CardSet) -> list[int]:
+    """The cards that a rule file declares in no army or deck, which only a rule can bring in."""
+    program = cards.program
+    files = (part.file for part in cards.linked.parts if not part.file.source.is_sheet)
+    alone = {x.span for file in files for x in file.declarations if isinstance(x, ast.Card)}
+    decks = (program.table_cards, program.player_cards, *(army.cards for army in program.armies))
+    dealt = {card for deck in decks for card, _ in deck}
+    return [
+        index
+        for index, card in enumerate(program.cards)
+        if card.span in alone and card.span.file in cards.files and index not in dealt
+    ]
+
+
+def changed_since(deck: Deck, earlier: Iterable[Stack]) -> Deck:
+    """What has to be printed by somebody who already has the `earlier` cards."""
+    # An army's default colour moves when another is added, which is no reason to print it again.
+    had = Counter[Face]()
+    for stack in earlier:
+        had[evolve(stack.face, colour="")] += stack.copies
+    needed = (
+        evolve(each, copies=each.copies - had[evolve(each.face, colour="")]) for each in deck.stacks
+    )
+    return evolve(deck, stacks=[each for each in needed if each.copies > 0])
