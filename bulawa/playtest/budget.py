@@ -1,0 +1,70 @@
+"""How many games to play when the user does not say.
+
+The cost is reckoned from the rules, not read off a clock, so that the same command plays the same
+games on every machine. The rates are rough, and only their order of size matters.
+"""
+
+from random import Random
+
+from bulawa.playtest.plan import Plan, Seating
+from interpreter.engine import Engine
+from interpreter.faults import Fault
+from interpreter.state import Status
+
+# A bot's budget for one decision. It is lower than against a person: many games tell more.
+ITERATIONS = {"random": 1, "greedy": 1, "mcts": 50}
+
+# In processor seconds: with two cores, and after compiling, a run ends within about a minute.
+_SECONDS_WITH_COMPARISONS = 80
+_SECONDS_WITHOUT = 20
+_FEWEST_GAMES, _MOST_GAMES = 20, 10_000
+
+_SECONDS_FOR_A_LISTED_MOVE = {"native": 0.2e-6, "interpreter": 12e-6}
+_MOVES_TO_WEIGH_ONE = 3
+_MOVES_TO_AN_ITERATION = 30
+_PILOT_GAMES, _PILOT_DECISIONS = 4, 3_000
+
+
+def seconds_for_a_game(plan: Plan, engine: Engine) -> float:
+    """With its replays."""
+    decisions, moves = _pilot(plan, engine)
+    looked_at = {
+        "random": 0.0,
+        "greedy": _MOVES_TO_WEIGH_ONE * moves / decisions,
+        "mcts": _MOVES_TO_AN_ITERATION,
+    }
+    seats = [side.seat for side in plan.pairings[0]]
+    effort = sum(1 + seat.iterations * looked_at[seat.bot] for seat in seats) / len(seats)
+    weighed = sum(
+        len(plan.weighed[pairing[side].army])
+        for number, pairing in enumerate(plan.pairings)
+        for side in plan.weighed_sides(number)
+    )
+    plays = len(plan.versions) + weighed / len(plan.pairings)
+    rate = _SECONDS_FOR_A_LISTED_MOVE["interpreter" if plan.engine == "interpreter" else "native"]
+    return plays * effort * moves * rate
+
+
+def default_games(plan: Plan, seconds_each: float) -> int:
+    """Whole rounds, so that every side sits in every seat equally often."""
+    compares = plan.weighed or len(plan.versions) > 1
+    affordable = (_SECONDS_WITH_COMPARISONS if compares else _SECONDS_WITHOUT) / seconds_each
+    games = max(_FEWEST_GAMES, min(_MOST_GAMES, int(float(f"{affordable:.1e}"))))
+    return -(-games // plan.round) * plan.round
+
+
+def _pilot(plan: Plan, engine: Engine) -> tuple[float, float]:
+    """The decisions in a game at random, and the moves listed for them."""
+    random, decisions, moves = Random(0), 1, 1
+    for seed in range(_PILOT_GAMES):
+        armies = plan.armies(0, Seating(seed % len(plan.pairings), 0))
+        assert armies
+        s = engine.lay_out(armies, seed, logged=False)
+        try:
+            engine.begin(s, engine.program.main)
+            while s.status == Status.DECISION and s.decisions < _PILOT_DECISIONS:
+                decisions, moves = decisions + 1, moves + len(s.moves)
+                engine.play(s, random.randrange(len(s.moves)))
+        except Fault:
+            continue
+    return decisions / _PILOT_GAMES, moves / _PILOT_GAMES
