@@ -1,0 +1,204 @@
+"""Says in plain words what a summary shows. A difference is claimed only where an interval leaves
+out "no difference"."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from bulawa.playtest.card_summary import CardGroup, CardResult
+from bulawa.playtest.figures import number, percent, percent_within, points_within
+from bulawa.playtest.figures import number_within as within
+from bulawa.playtest.summary import Comparison, PairingResult, Summary
+from dsl.words import tr
+
+Tone = Literal["problem", "note", "fine"]
+
+# A side may be this far from a fair share, as a part of it, before that is a problem: with two
+# players, from 40% to 60%.
+TOLERANCE = 0.2
+_MANY_DRAWS = 0.25
+
+
+@frozen
+class Finding:
+    """`code` and `subject` are for programs, `headline` and `detail` for people."""
+
+    code: str
+    tone: Tone
+    subject: str | None
+    headline: str
+    detail: str
+
+
+def findings(summary: Summary) -> list[Finding]:
+    """Problems first."""
+    found = [
+        *_pairings(summary),
+        *(each for group in summary.cards for each in _cards(group)),
+        *(each for other in summary.others for each in _comparison(other)),
+        *_order_of_play(summary),
+        *_draws(summary),
+    ]
+    return sorted(found, key=lambda finding: finding.tone != "problem")
+
+
+def _pairings(summary: Summary) -> Iterator[Finding]:
+    pairings = [each for each in summary.pairings if not each.is_mirror]
+    uneven = [p for p in pairings if any(s.estimate.differs_from(summary.fair) for s in p.sides)]
+    for pairing in sorted(uneven, key=lambda p: -max(side.estimate.value for side in p.sides)):
+        yield _uneven(pairing, summary.fair)
+    if even := [each for each in pairings if each not in uneven]:
+        yield _even(even, summary.fair, are_all=not uneven)
+
+
+def _uneven(pairing: PairingResult, fair: float) -> Finding:
+    shown = [each for each in pairing.sides if each.estimate.differs_from(fair)]
+    side = max(
+        shown, key=lambda each: (each.estimate.value > fair, abs(each.estimate.value - fair))
+    )
+    others = ", ".join(each.name for each in pairing.sides if each is not side)
+    is_large = abs(side.estimate.value - fair) > TOLERANCE * fair
+    if side.estimate.value < fair:
+        headline = tr("{side} falls behind against {others}", side=side.name, others=others)
+    elif is_large:
+        headline = tr("{side} is too strong against {others}", side=side.name, others=others)
+    else:
+        headline = tr("{side} has a small edge against {others}", side=side.name, others=others)
+    detail = tr(
+        "Its share of the wins is {share}, where {fair} would be fair.",
+        share=percent_within(side.estimate),
+        fair=percent(fair, 0),
+    )
+    return Finding("imbalance", "problem" if is_large else "note", side.name, headline, detail)
+
+
+def _even(pairings: Sequence[PairingResult], fair: float, *, are_all: bool) -> Finding:
+    estimates = [side.estimate for each in pairings for side in each.sides]
+    low, high = min(each.low for each in estimates), max(each.high for each in estimates)
+    detail = tr(
+        "Every side's share of the wins lies between {low} and {high}.",
+        low=percent(low),
+        high=percent(high),
+    )
+    is_close = max(high - fair, fair - low) <= TOLERANCE * fair
+    if not is_close:
+        detail += " " + tr("That is a wide range: more games (--games) would narrow it.")
+    headline = (
+        tr("No imbalance was found") if are_all else tr("The other pairings show no imbalance")
+    )
+    return Finding("no-imbalance", "fine" if is_close else "note", None, headline, detail)
+
+
+def _cards(group: CardGroup) -> Iterator[Finding]:
+    for card in group.cards:
+        name = tr('"{card}"', card=card.name) + (f" ({group.army})" if group.army else "")
+        if finding := _card(card, name):
+            yield finding
+
+
+def _card(card: CardResult, name: str) -> Finding | None:
+    games = card.games
+    match card.verdict:
+        case "overpowered" if card.worth and card.beyond_peers:
+            detail = tr(
+                "Against blank cards it adds {worth} to its side's share of the wins. One copy is "
+                "worth {beyond} more than a copy of the other cards of its kind.",
+                worth=points_within(card.worth),
+                beyond=points_within(card.beyond_peers),
+            )
+            headline = tr("{card} looks overpowered", card=name)
+            return Finding("overpowered-card", "problem", card.name, headline, detail)
+        case "unplayable":
+            detail = tr(
+                "It could never be played. Games in which it was drawn: {count}.",
+                count=number(max(games["drawn"], games["stuck"])),
+            )
+            headline = tr("{card} is a dead card", card=name)
+            return Finding("dead-card", "problem", card.name, headline, detail)
+        case "idle":
+            detail = tr(
+                "Its text never took effect. Games in which it was played: {count}.",
+                count=number(games["played"]),
+            )
+            headline = tr("{card} has dead text", card=name)
+            return Finding("dead-text", "problem", card.name, headline, detail)
+        case "unwanted":
+            detail = tr(
+                "It may be useless, or need more foresight than these bots have. Games in which "
+                "it could have been played: {count}.",
+                count=number(games["offered"]),
+            )
+            headline = tr("The bots never played {card}", card=name)
+            return Finding("unplayed-card", "note", card.name, headline, detail)
+        case "harmful" if card.worth:
+            detail = tr(
+                "Against blank cards it changes its side's share of the wins by {worth}.",
+                worth=points_within(card.worth),
+            )
+            headline = tr("{card} does worse than a blank card", card=name)
+            return Finding("weak-card", "note", card.name, headline, detail)
+    return None
+
+
+def _comparison(other: Comparison) -> Iterator[Finding]:
+    """An option is told as a change from the rules under test, and earlier rules the other way."""
+    subject = "=".join(other.option) if other.option else None
+    sign = 1 if subject else -1
+    sentences = []
+    shifts = [each for each in other.shifts if each.change.differs_from(0)]
+    for shift in shifts[:1] if len(other.shifts) == 2 else shifts:
+        old, new = (shift.here, shift.there)[::sign]
+        sentences.append(
+            tr(
+                "{side} goes from {old} to {new} of the wins: {change}.",
+                side=shift.name,
+                old=percent(old),
+                new=percent(new),
+                change=points_within(shift.change.scaled(sign)),
+            )
+        )
+    moves_balance = bool(sentences)
+    if other.draws.differs_from(0):
+        sentences.append(tr("Draws: {change}.", change=points_within(other.draws.scaled(sign))))
+    if other.length.differs_from(0):
+        sentences.append(tr("Moves in a game: {change}.", change=within(other.length.scaled(sign))))
+    if subject and moves_balance:
+        headline = tr("The option {option} shifts the balance", option=subject)
+    elif subject:
+        headline = tr("The option {option} shows no effect on the balance", option=subject)
+    elif moves_balance:
+        headline = tr("The new version shifts the balance")
+    else:
+        headline = tr("The new version shows no effect on the balance")
+    detail = " ".join(sentences) or tr("Any difference is too small to show in this many games.")
+    code = ("option" if subject else "version") + ("-shift" if moves_balance else "-no-shift")
+    if other.games:
+        yield Finding(code, "note", subject, headline, detail)
+
+
+def _order_of_play(summary: Summary) -> Iterator[Finding]:
+    fair, starter = summary.fair, summary.starter
+    if starter:
+        share = starter.estimate
+        detail = tr("Whoever moves first takes {share} of the wins.", share=percent_within(share))
+        if not share.differs_from(fair):
+            yield Finding("no-first-move", "fine", None, tr("Moving first shows no effect"), detail)
+        elif share.value > fair:
+            yield Finding("first-move", "note", None, tr("It helps to move first"), detail)
+        else:
+            yield Finding("first-move", "note", None, tr("It hurts to move first"), detail)
+    estimates = [seat.estimate for seat in summary.seats]
+    is_the_same_news = len(estimates) == 2 and starter and starter.estimate in estimates
+    shown = [seat for seat in summary.seats if seat.estimate.differs_from(fair)]
+    if shown and not is_the_same_news:
+        shares = "; ".join(f"{seat.name}: {percent_within(seat.estimate)}" for seat in shown)
+        detail = tr("The share of the wins for {shares}.", shares=shares)
+        yield Finding("seat", "note", None, tr("It matters where a player sits"), detail)
+
+
+def _draws(summary: Summary) -> Iterator[Finding]:
+    if summary.draws.estimate.low > _MANY_DRAWS and summary.seats:
+        share = percent_within(summary.draws.estimate)
+        detail = tr("{share} of the games have no single winner.", share=share)
+        yield Finding("draws", "note", None, tr("Many games are drawn"), detail)

@@ -1,0 +1,105 @@
+"""The report's summary for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from bulawa.playtest import settings
+from bulawa.playtest.card_summary import CardGroup
+from bulawa.playtest.figures import number, percent, percent_range, points, points_range
+from bulawa.playtest.report import Report
+from bulawa.playtest.summary import Rate
+from bulawa.problems import harmless
+from dsl.words import tr
+
+_MARKS = {"problem": ("!", "bold red"), "note": ("*", "bold"), "fine": ("+", "bold green")}
+_PIPED_WIDTH = 100
+
+
+def show(report: Report) -> None:
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    for fault in report.faults:
+        # Not wrapped, so that the command in it can be copied.
+        console.print(Text(f"{fault}\n"), soft_wrap=True)
+    for each in _parts(report):
+        console.print(each)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(harmless(text), style)
+
+
+def _parts(report: Report) -> Iterator[RenderableType]:
+    summary = report.summary
+    yield _text(" + ".join([report.run.plan.program.title, *report.files]), "bold")
+    yield _text(report.what_was_played)
+    if report.cut_short:
+        yield _text(report.cut_short)
+    if report.print_only:
+        yield _text(settings.print_only_notice(report.print_only))
+    yield ""
+    for finding in report.findings:
+        mark, style = _MARKS[finding.tone]
+        yield _text(f"{mark} {finding.headline}", style)
+        yield Padding(_text(finding.detail), (0, 0, 0, 2), expand=False)
+    if summary.lengths is None:
+        return
+    yield _rates(report)
+    for group in summary.cards:
+        if any(card.worth for card in group.cards) or not report.run.plan.weighed:
+            yield _cards(group)
+    yield _text(
+        tr(
+            "Draws: {draws}. Moves in a game: usually {median}, and from {short} to {long} in "
+            "nine games of ten.",
+            draws=percent(summary.draws.estimate.value),
+            median=summary.lengths.median,
+            short=summary.lengths.short,
+            long=summary.lengths.long,
+        )
+    )
+
+
+def _table(headings: Sequence[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for position, heading in enumerate(headings):
+        table.add_column(_text(heading), justify="right" if position else "left", overflow="fold")
+    return table
+
+
+def _rates(report: Report) -> Table:
+    summary = report.summary
+    table = _table([tr("Side"), tr("Games"), tr("Share of wins"), tr("Interval")])
+
+    def add(name: str, rate: Rate) -> None:
+        estimate = rate.estimate
+        cells = (name, number(rate.games), percent(estimate.value), percent_range(estimate))
+        table.add_row(*map(_text, cells))
+
+    for pairing in summary.pairings:
+        for side in pairing.sides[:1] if len(pairing.sides) == 2 else pairing.sides:
+            others = ", ".join(each.name for each in pairing.sides if each is not side)
+            against = tr("{side} against {others}", side=side.name, others=others)
+            add(against if others else side.name, side)
+    for rate in summary.overall:
+        add(tr("{side} against all", side=rate.name), rate)
+    for rate in (*filter(None, [summary.starter]), *summary.seats):
+        add(rate.name, rate)
+    return table
+
+
+def _cards(group: CardGroup) -> Table:
+    headings = [tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), tr("Worth"), tr("Interval")]
+    table = _table([group.title, *headings])
+    for card in group.cards:
+        shares = [percent(card.share(each), 0) for each in ("drawn", "played", "stuck")]
+        fired = percent(card.share("fired"), 0) if card.has_rule else ""
+        worth = [points(card.worth.value), points_range(card.worth)] if card.worth else []
+        table.add_row(*map(_text, [f"{card.copies}× {card.name}", *shares, fired, *worth]))
+    return table
