@@ -1,6 +1,5 @@
 """Checks a file as the editor has it, together with the game that it belongs to."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -17,7 +16,6 @@ from dsl.compiler import Compiled, compile_game, in_order
 from dsl.diagnostics import Diagnostic, Mistake, Span
 from dsl.link import HEADINGS
 from dsl.program import Settings
-from dsl.source import Source, decode
 from dsl.syntax.parser import parse
 
 Unsaved = Mapping[Path, str]
@@ -25,27 +23,12 @@ Unsaved = Mapping[Path, str]
 _FOLDERS_UP = 3
 
 
-class _Shelf(Shelf):
-    def __init__(self, unsaved: Unsaved) -> None:
-        super().__init__()
-        self._buffers = unsaved
-
-    def read(self, path: Path, span: Span) -> Source:
-        real = Path(os.path.realpath(path)) if "\0" not in str(path) else path
-        if real in self._buffers and real not in self._sources:
-            name = self._name(path, real)
-            data = self._buffers[real].encode("utf-8-sig", "replace")
-            self._sources[real] = Source(name, decode(name, data))
-            self.paths[name] = real
-        return super().read(path, span)
-
-
 class Analysis:
     """One game at one moment. `root` is the file with the heading."""
 
     def __init__(self, root: Path, unsaved: Unsaved) -> None:
         self.root = root
-        shelf = _Shelf(unsaved)
+        shelf = Shelf(unsaved)
         self.linked = link_files([root], shelf)
         self.paths = shelf.paths
 
@@ -88,7 +71,7 @@ class Analysis:
 
 def root_of(path: Path, unsaved: Unsaved) -> Path:
     """The file itself if it has a heading, or else the nearest with one that includes it."""
-    shelf = _Shelf(unsaved)
+    shelf = Shelf(unsaved)
     reached = [path]
     for each in reached:
         if any(isinstance(node, HEADINGS) for node in _declarations(each, shelf)):

@@ -1,5 +1,6 @@
 """The protocol: each request and notification, turned into a question about the workspace."""
 
+import gc
 from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
@@ -58,6 +59,10 @@ class Server:
         self._on(lsp.TEXT_DOCUMENT_CODE_ACTION, self._fix, fixes)
 
     def serve(self) -> None:
+        # A check makes many short-lived objects. By default, the collector would keep going
+        # through the protocol's classes and the cached syntax trees, and double its time.
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 50)
         self._server.start_io()
 
     def _on(self, method: str, handle: Callable[[Any], object], options: object = None) -> None:
