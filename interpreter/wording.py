@@ -11,16 +11,15 @@ GAP = re.compile(r"\{(\w+)\}")
 
 
 class Lexicon:
-    """What a game has no word for is called by its English word, or else by its name."""
+    """What a game has no word for is called by its name."""
 
     def __init__(self, program: p.Program) -> None:
         self.program = program
         self.language = language()
         self._entries = {
             each.key: each.values
-            for subject in ("en", self.language)
             for each in program.glosses
-            if each.section == "words" and each.subject == subject
+            if each.section == "words" and each.subject == self.language
         }
         self._patterns = [key for key in self._entries if GAP.search(key)]
 

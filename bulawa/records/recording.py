@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Optional
 
 from attrs import evolve, frozen
@@ -157,20 +156,19 @@ def of_state(state: State, seats: Sequence[str] = ()) -> Record:
     """The game so far, from its log. It is cut short at a fault or a broken invariant."""
     if state._s.log is None:
         raise RecordError(tr("a game that was started without a log cannot be recorded"))
+    if state._start.resampled:
+        raise RecordError(tr("this state did not come about by play, so it cannot be recorded"))
     game, start = state.game, state._start
     armies = [game.armies[each] for each in start.armies if each is not None]
     now = Recording.start(game, start.seed, state.players, armies)
-    with suppress(ValueError, IndexError):
-        for event in log.events(state._s.log):
-            if now.state is None or now.is_stopped:
-                break
-            if isinstance(event, log.Chanced):
-                now = now.after(_outcome(now.state, event.value))
-            elif isinstance(event, log.Chose) and event.position is not None:
-                now = now.after(now.state.moves()[event.position])
-        if now.fault or now.broken or (now.state and now.state._s.card == state._s.card):
-            return now.record(seats)
-    raise RecordError(tr("this state did not come about by play, so it cannot be recorded"))
+    for event in log.events(state._s.log):
+        if now.state is None or now.is_stopped:
+            break
+        if isinstance(event, log.Chanced):
+            now = now.after(_outcome(now.state, event.value))
+        elif isinstance(event, log.Chose) and event.position is not None:
+            now = now.after(now.state.moves()[event.position])
+    return now.record(seats)
 
 
 def game_of(record: Record) -> Game:

@@ -66,7 +66,9 @@ class Board:
         return Text.assemble((sign, f"bold {colour(seat)}"))
 
     def drawn(self, marked: Collection[str] = ()) -> list[RenderableType]:
-        letters = (each.center(self.square) for each in ascii_lowercase[: self.columns])
+        is_numbered = self.scene.screens.items(self.places.name, "columns") == ("numbers",)
+        heads = [str(n + 1) if is_numbered else ascii_lowercase[n] for n in range(self.columns)]
+        letters = (each.center(self.square) for each in heads)
         lines = [Text(" " * _MARGIN + " ".join(letters), "dim")]
         for row in reversed(range(self.rows)):
             first = row * self.columns
@@ -114,7 +116,7 @@ class Board:
             lines[0] = Text("·", "dim")
         for line in lines:
             line.truncate(self.square, overflow="crop")
-            line.align("center" if self.has_tokens or not pieces else "left", self.square)
+            line.align("center", self.square)
             if name in marked:
                 line.stylize("reverse")
         return lines[: 1 + self.is_tall]
@@ -125,12 +127,14 @@ class Board:
         more = f"+{len(pieces) - 1}" if len(pieces) > 1 else ""
         if self.has_tokens:
             return [self.sign(seat) + more, Text()]
-        name = Text.assemble(self.sign(seat), (self._short[scene.face(piece)], colour(seat)))
         is_anchor = scene.s.plan.piles[scene.s.zone[piece]].place == place
-        details = [*scene.facts.of_piece(piece, "square"), more] if is_anchor else []
+        details = joined([*scene.facts.of_piece(piece, "square"), more] if is_anchor else [], "")
+        name = Text.assemble(self.sign(seat), (self._short[scene.face(piece)], colour(seat)))
         if self.is_tall:
-            return [name, Text(" " + "".join(details))]
-        return [name + "".join(details), Text()]
+            return [name, details]
+        # A number that is cut short would mislead, so the name gives way.
+        name.truncate(max(1, self.square - details.cell_len))
+        return [name + details, Text()]
 
     def _bare(self, place: int) -> Text:
         """A square with no piece shows its variables, and a player in one by their sign."""

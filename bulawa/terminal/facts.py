@@ -14,6 +14,7 @@ from dsl.types import NONE, NUMBER, PLAYER, YES_OR_NO, Many, Piece, Type, Values
 from interpreter.engine import Engine
 from interpreter.faults import Fault
 from interpreter.naming import Namer
+from interpreter.plan import is_piece
 
 Subject = Sequence[tuple[Type, int]]
 
@@ -46,16 +47,27 @@ class Screens:
         return next((self._lines[subject, k] for k in keys if (subject, k) in self._lines), None)
 
     def of_kind(self, kind: int, *keys: str) -> tuple[str, ...] | None:
-        kinds = self.program.kinds
-        return self.items(kinds[kind].name, *keys) or self.items(
-            kinds[kinds[kind].back].name, *keys
-        )
+        """From the kind's own block, or else from that of the kind which it is."""
+        own = self.program.kinds[kind]
+        found = self.items(own.name, *keys)
+        parent = getattr(own, "parent", None if own.back == kind else own.back)
+        return self.of_kind(parent, *keys) if found is None and parent is not None else found
 
-    def hides(self, zone: p.Zone) -> bool:
-        return zone.name in (self.items(zone.holder.value, "hide") or ())
+    def hides(self, name: str) -> bool:
+        """Whether the table leaves out that zone, or that sort of place."""
+        return self._mentions("hide", name)
+
+    def lists(self, name: str) -> bool:
+        """Whether that zone's cards are given in full, though they are not in play."""
+        return self._mentions("list", name)
+
+    def _mentions(self, key: str, name: str) -> bool:
+        return any(name in (self.items(subject, key) or ()) for subject in ("table", "player"))
 
     def logs(self, variable: p.Variable) -> bool:
         """The log tells of the numbers that the screen shows, unless a `log` line says which."""
+        if isinstance(variable.of, Values) and self.hides(variable.of.name):
+            return False
         if isinstance(variable.of, Piece):
             lines = [self.of_kind(kind, "log", "show") for kind in sorted(variable.of.kinds)]
         else:
@@ -114,9 +126,10 @@ class Facts:
 
     def printed(self, card: int) -> list[str]:
         """Every field of a card, whether or not it is on the table."""
+        own = self.program.cards[card]
         return [
-            self._labelled(each.name, Fact(each.type, self.program.cards[card].fields[each.name]))
-            for each in self.program.kinds[self.program.cards[card].kind].fields
+            self._labelled(each.name, Fact(each.type, own.fields[each.name]))
+            for each in self.program.kinds[own.kind].fields
         ]
 
     def held(self, piece: int) -> list[int]:
@@ -145,12 +158,16 @@ class Facts:
         return [text for item in items if (text := self._item(item, subject))]
 
     def _item(self, item: str, subject: Subject) -> str:
-        """A name gives its word and value. In a text, an empty `{gap?}` drops the whole text."""
+        """A name gives its word and value. Of texts divided by |, the first that holds is shown."""
         if item.isidentifier():
             fact = self._fact(item, subject)
             is_blank = fact is None or (fact.is_empty and fact.type != NUMBER)
             return "" if fact is None or is_blank else self._labelled(item, fact)
-        text = self.voice.lexicon.text(item)
+        filled = (self._filled(each, subject) for each in self.voice.lexicon.text(item).split("|"))
+        return next(filter(None, filled), "")
+
+    def _filled(self, text: str, subject: Subject) -> str:
+        """An empty `{gap?}` drops the whole text."""
         for name, optional in _GAP.findall(text):
             fact = self._fact(name, subject)
             if fact is None or (optional and fact.is_empty):
@@ -196,7 +213,13 @@ class Facts:
         of, holder = subject[0] if subject else (None, 0)
         for variable in self.program.variables:
             if variable.name == name and _has(of, variable):
-                return Fact(variable.type, self.s.value_of(variable, holder))
+                # A piece's counters include those on the pieces that it holds.
+                is_total = isinstance(of, Piece) and variable.type == NUMBER
+                holders = [holder, *(self.held(holder) if is_total else ())]
+                return Fact(variable.type, sum(self.s.value_of(variable, n) for n in holders))
+            if variable.name == name and isinstance(of, Piece) and is_piece(variable.type):
+                values = (self.s.value_of(variable, n) for n in self.s.holders(variable))
+                return Fact(YES_OR_NO, holder in values)
         if isinstance(of, Piece):
             card = self.program.cards[self.s.card[holder]]
             for field in self.program.kinds[card.kind].fields:

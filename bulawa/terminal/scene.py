@@ -60,7 +60,9 @@ class Scene:
         return Text.assemble((name, f"bold {colour(self.s.controller[piece])}"))
 
     def numbers(self, piece: int) -> Text:
-        return joined(self.facts.of_piece(piece))
+        """With the cards that it holds, but not its plain tokens."""
+        held = (n for n in self.facts.held(piece) if (self.card(n) or 0) >= len(self.program.kinds))
+        return joined([*self.facts.of_piece(piece), *(f"+{self.face(each)}" for each in held)])
 
     def rules_text(self, card: int | None) -> Text:
         """A card's keywords and what it says."""

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from attrs import Factory, define
+from rich.console import RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
 from bulawa.terminal.display import joined
 from bulawa.terminal.scene import Scene, tallied
-from bulawa.terminal.voice import ARROW
+from bulawa.terminal.voice import ARROW, Voice
 from dsl import program as p
 from dsl.types import NONE, NUMBER
 from dsl.words import tr, tr_count
@@ -16,8 +18,7 @@ from interpreter.plan import is_piece
 
 # Declining is not told: nobody learns whether a player had an answer.
 WAYS_OUT = ("decline", "done")
-_MOST_NAMES = 6
-_MOST_CHANGES_BESIDE = 2
+_MOST_NAMES = 8
 
 
 def is_way_out(program: p.Program, offer: int) -> bool:
@@ -35,6 +36,17 @@ class _Aside:
     is_dice: bool = False
 
 
+@define
+class _Change:
+    """One that `is_direct` is the mover's own, and came before all else that the move did."""
+
+    seat: int
+    what: str
+    before: int
+    after: int
+    is_direct: bool
+
+
 class Story:
     """Tells the events of one step after another. A phase is named only once something happens."""
 
@@ -42,16 +54,22 @@ class Story:
         self._phase: str | None = None
         self._phase_seat = NONE
 
-    def told(self, scene: Scene, events: Sequence[log.Event]) -> list[Text]:
+    def told(self, scene: Scene, events: Sequence[log.Event]) -> list[RenderableType]:
         """`scene` is the position after the events."""
-        lines: list[Text] = []
-        passage = _Passage(scene)
+        lines: list[RenderableType] = []
+        removed = [
+            log.Glimpse(each.piece, each.card, each.source, NONE, each.eyes)
+            for each in events
+            if isinstance(each, log.Moved) and each.target == p.GONE
+        ]
+        voice = scene.voice.then(removed)
+        passage = _Passage(scene, voice)
         for at, event in enumerate(events):
             if isinstance(event, log.Chose) and is_way_out(scene.program, event.move[0]):
                 continue
             if isinstance(event, log.Chose | log.Said | log.Began):
                 lines += self._headed(scene, passage.lines())
-                passage = _Passage(scene)
+                passage = _Passage(scene, voice)
             if isinstance(event, log.Began):
                 self._phase = scene.program.rules[event.rule].name
                 self._phase_seat = self._phase_seat if event.seat == NONE else event.seat
@@ -59,7 +77,7 @@ class Story:
                 passage.add(event, events[at + 1 :] if isinstance(event, log.Chose) else ())
         return lines + self._headed(scene, passage.lines())
 
-    def _headed(self, scene: Scene, lines: list[Text]) -> list[Text]:
+    def _headed(self, scene: Scene, lines: list[RenderableType]) -> list[RenderableType]:
         if not lines or self._phase is None:
             return lines
         parts = [Text(scene.lexicon.word(self._phase, "phase").upper(), "dim")]
@@ -71,17 +89,17 @@ class Story:
 class _Passage:
     """A move or a saying, and what follows from it."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, voice: Voice) -> None:
         self.scene = scene
         self.program = scene.program
-        self.voice = scene.voice
+        self.voice = voice
         self.lead = Text()
         self.seat = NONE
         # The pieces that the move has named: where they go needs no line.
         self.named: set[int] = set()
         self.shown: set[int] = set()
         self.asides: dict[object, _Aside] = {}
-        self.changes: dict[tuple[int, int], tuple[int, str, int, int]] = {}
+        self.changes: dict[tuple[int, int], _Change] = {}
 
     def add(self, event: log.Event, following: Sequence[log.Event]) -> None:
         match event:
@@ -99,7 +117,7 @@ class _Passage:
                     aside.items.append(self._piece(seen))
             case log.Shuffled():
                 pile = self.voice.plan.piles[event.zone]
-                self._aside(pile.seat, tr("shuffled:")).items.append(self.voice.zone(pile.zone))
+                self._aside(pile.seat, tr("shuffles")).items.append(self.voice.zone(pile.zone))
             case log.Chanced():
                 of = self.program.chances[event.chance].type
                 if not is_piece(of):
@@ -109,33 +127,33 @@ class _Passage:
             case log.Changed():
                 self._changed(event)
 
-    def lines(self) -> list[Text]:
-        changes: dict[int, list[str]] = {}
-        for seat, what, before, after in self.changes.values():
-            if before != after:
-                changes.setdefault(seat, []).append(f"{what} {before}{ARROW}{after}")
-        lead = self.lead
-        if self.seat != NONE and 0 < len(changes.get(self.seat, ())) <= _MOST_CHANGES_BESIDE:
-            lead = joined([lead, Text(f"({', '.join(changes.pop(self.seat))})", "dim")], "  ")
-        lines = [self._line(each) for each in self.asides.values()]
-        lines += [self._of(seat, ", ".join(each), ": ") for seat, each in changes.items()]
-        return [Text("  ") + lead] * bool(lead) + [Text("    ") + line for line in lines]
+    def lines(self) -> list[RenderableType]:
+        changes: dict[int | None, list[str]] = {}
+        for each in self.changes.values():
+            if each.before != each.after:
+                told = f"{each.what} {each.before}{ARROW}{each.after}"
+                changes.setdefault(None if each.is_direct else each.seat, []).append(told)
+        lead, asides = self.lead, list(self.asides.values())
+        if direct := changes.pop(None, None):
+            lead = joined([lead, Text(f"({', '.join(direct)})", "dim")], "  ")
+        if lead and asides and asides[0].is_dice:
+            lead = joined([lead, _dice(asides.pop(0))], "  ")
+        lines = [self._line(each) for each in asides]
+        lines += [self._of(n, ", ".join(each)) for n, each in changes.items() if n is not None]
+        return [_indented(lead, 2)] * bool(lead) + [_indented(line, 4) for line in lines]
 
     def _line(self, aside: _Aside) -> Text:
         if aside.is_dice:
-            dice = (Text.assemble((f"[{each}]", "bold")) for each in aside.items)
-            return joined([Text(aside.before, "dim"), *dice])
+            return joined([Text(aside.before, "dim"), _dice(aside)])
         listed = tallied(aside.items)
         if len(set(aside.items)) > _MOST_NAMES:
             listed = tr_count("{count} card", "{count} cards", len(aside.items))
-        is_verb = aside.before and not aside.before.endswith(":")
-        text = f"{aside.before} {listed}{aside.after}".lstrip()
-        return self._of(aside.seat, text, " " if is_verb else ": ")
+        return self._of(aside.seat, f"{aside.before} {listed}{aside.after}".lstrip())
 
-    def _of(self, seat: int, text: str, between: str) -> Text:
+    def _of(self, seat: int, text: str) -> Text:
         if seat == NONE:
             return Text(text, "dim")
-        return Text.assemble(self.voice.coloured(seat), (between + text, "dim"))
+        return Text.assemble(self.voice.coloured(seat), (f": {text}", "dim"))
 
     def _aside(self, seat: int, before: str, after: str = "") -> _Aside:
         return self.asides.setdefault((seat, before, after), _Aside(seat, before, after))
@@ -162,7 +180,7 @@ class _Passage:
                 text if is_piece(parameter.type) else "?"
                 for parameter, text in zip(picked, arguments, strict=True)
             ]
-        deed = f"{self.voice.deed(offer.verb)} {ARROW.join(arguments)}".rstrip()
+        deed = f": {self.voice.deed(offer.verb)} {ARROW.join(arguments)}".rstrip()
         self.lead, self.seat = self.voice.coloured(event.seat) + deed, event.seat
         self.named = set() if offer.rule is None else {each.piece for each in glimpses}
 
@@ -175,7 +193,9 @@ class _Passage:
         watched = [at for at in (event.source, event.target) if at != p.GONE]
         if not any(map(voice.sees_backs, watched)) and not event.eyes & voice.eye:
             return
-        if event.source == p.GONE and target.piece != NONE:
+        is_named = any(self.scene.s.card[each] == event.card for each in self.named)
+        is_token = target.piece != NONE and event.card < len(self.program.kinds)
+        if event.source == p.GONE and (is_token or (is_named and target.place == NONE)):
             return
         where = event.source if event.source != p.GONE else event.target
         glimpse = log.Glimpse(event.piece, event.card, where, NONE, event.eyes)
@@ -185,13 +205,17 @@ class _Passage:
         if event.target == p.GONE:
             self._aside(seat, tr("loses")).items.append(self._piece(glimpse))
         elif event.source == event.target:
-            self._aside(seat, tr("face down:")).items.append(self._piece(glimpse))
+            self._aside(seat, tr("turns down")).items.append(self._piece(glimpse))
         elif source.is_deck and target.seat != NONE and not target.in_play and not target.is_deck:
             self._aside(seat, tr("draws")).items.append(voice.face(glimpse))
+        elif target.piece != NONE:
+            holder = voice.value(voice.plan.any_piece, target.piece)
+            self._aside(seat, "", ARROW + holder).items.append(voice.face(glimpse))
+        elif place := voice.place(glimpse._replace(zone=event.target)):
+            name = voice.face(glimpse) if event.source == p.GONE else self._piece(glimpse)
+            self._aside(seat, "").items.append(name + ARROW + place)
         else:
-            place = voice.place(glimpse._replace(zone=event.target))
-            name = self._piece(glimpse) if place and event.source != p.GONE else voice.face(glimpse)
-            self._aside(seat, "", ARROW + (place or voice.zone(target.zone))).items.append(name)
+            self._aside(seat, "", ARROW + voice.zone(target.zone)).items.append(voice.face(glimpse))
 
     def _changed(self, event: log.Changed) -> None:
         variable = self.program.variables[event.variable]
@@ -201,11 +225,20 @@ class _Passage:
         if variable.holder is p.Holder.PLAYER:
             seat = event.holder
         elif variable.holder is p.Holder.PIECE:
-            if not event.pieces[0].eyes & self.voice.eye:
+            is_gone = self.scene.s.zone[event.holder] == p.GONE
+            if is_gone or not event.pieces[0].eyes & self.voice.eye:
                 return
             what, seat = f"{self._piece(event.pieces[0])}: {what}", event.pieces[0].controller
         elif variable.of:
             what = f"{self.voice.value(variable.of, event.holder)}: {what}"
-        key = event.variable, event.holder
-        before = self.changes[key][2] if key in self.changes else event.before
-        self.changes[key] = seat, what, before, event.after
+        is_direct = seat == self.seat != NONE and not self.asides
+        first = _Change(seat, what, event.before, event.after, is_direct)
+        self.changes.setdefault((event.variable, event.holder), first).after = event.after
+
+
+def _dice(aside: _Aside) -> Text:
+    return joined(Text(f"[{each}]", "bold") for each in aside.items)
+
+
+def _indented(line: Text, margin: int) -> RenderableType:
+    return Padding(line, (0, 0, 0, margin))

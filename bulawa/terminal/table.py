@@ -22,7 +22,7 @@ _NARROWEST_COLUMN = 16
 
 
 class Tabletop:
-    """`detailed` gathers the pieces whose text has been drawn, so that a menu need not repeat it."""
+    """`detailed` gathers the pieces whose text is drawn, so that a menu need not repeat it."""
 
     def __init__(self, scene: Scene, seats: Sequence[str], width: int) -> None:
         self.scene = scene
@@ -46,7 +46,8 @@ class Tabletop:
         """The sorts of place that have a zone or a variable."""
         program = self.scene.program
         found = [zone.place for zone in program.zones] + [each.of for each in program.variables]
-        return [each for each in dict.fromkeys(found) if isinstance(each, Values)]
+        sorts = [each for each in dict.fromkeys(found) if isinstance(each, Values)]
+        return [each for each in sorts if not self.scene.screens.hides(each.name)]
 
     def area(self, places: Values, marked: Collection[str] = ()) -> list[RenderableType]:
         if is_grid(places):
@@ -83,21 +84,24 @@ class Tabletop:
         """One line with a word on each pile, and then the cards that are worth reading."""
         scene = self.scene
         summaries, rows, hand = [heading], [], []
-        has_hand = False
-        for zone, index in scene.piles(holder, seat):
-            is_hand = zone.faces is p.Audience.OWNER and seat == scene.seat and not has_hand
-            has_hand |= is_hand
+        piles = scene.piles(holder, seat)
+        private = [zone for zone, _ in piles if zone.faces is p.Audience.OWNER]
+        own_hand = private[0] if private and seat == scene.seat else None
+        for zone, index in sorted(piles, key=lambda pile: pile[0] is own_hand):
             pieces = scene.contents(index)
-            if not pieces or scene.screens.hides(zone) or not scene.voice.sees_backs(index):
+            if not pieces or scene.screens.hides(zone.name) or not scene.voice.sees_backs(index):
                 continue
             label = Text(scene.lexicon.word(zone.name, "zone"), "dim")
-            read = scene.rows(pieces) if zone.in_play or is_hand else []
-            if any(numbers or text for _, numbers, text in read):
-                rows += [[label if not at else Text(), *row] for at, row in enumerate(read)]
+            is_read = zone.in_play or zone is own_hand or scene.screens.lists(zone.name)
+            read = scene.rows(pieces) if is_read else []
+            plain = [row[0] for row in read if not (row[1] or row[2])]
+            if len(plain) < len(read):
+                read = [row for row in read if row[1] or row[2]]
+                hand += flowed([Text("  ") + label, *plain], self.width, "  ") if plain else []
+                rows += [[Text() if at else label, *row] for at, row in enumerate(read)]
                 self.detailed.update(pieces)
             elif read:
-                names = [row[0] for row in read]
-                hand += flowed([Text("  ") + label, *names], self.width, "  ", label.cell_len + 4)
+                hand += flowed([Text("  ") + label, *plain], self.width, "  ", label.cell_len + 4)
             else:
                 summaries.append(joined([label, self._summary(zone, pieces)]))
         return [*flowed(summaries, self.width), *([aligned(rows)] if rows else []), *hand]
@@ -119,7 +123,8 @@ class Tabletop:
     def _zones_at(self, places: Values) -> list[tuple[p.Zone, int]]:
         """Each zone at those places with its holder, in the order of the seats."""
         scene = self.scene
-        zones = [z for z in scene.program.zones if z.place == places and not scene.screens.hides(z)]
+        zones = [zone for zone in scene.program.zones if zone.place == places]
+        zones = [zone for zone in zones if not scene.screens.hides(zone.name)]
         *others, nearest = self._order()
         return [
             (zone, seat)
@@ -147,9 +152,15 @@ class Tabletop:
         if not pieces:
             return Text("·", "dim")
         self.detailed.update(pieces)
-        lines = [joined(row) for row in scene.rows(pieces)]
+        lines = [each for row in scene.rows(pieces) for each in (joined(row[:2]), row[2]) if each]
         total = joined(scene.facts.of_pile(index))
-        return Group(*lines, *([Text(total.plain, "bold", justify="right")] if total else []))
+        if not total:
+            return Group(*lines)
+        cell = Table.grid(expand=True, padding=(0, 0, 0, 1))
+        cell.add_column(ratio=1, overflow="fold")
+        cell.add_column(justify="right", style="bold", no_wrap=True)
+        cell.add_row(Group(*lines), total)
+        return cell
 
     def _track(self, places: Values) -> list[RenderableType]:
         """Too many places for columns: a line for each that has anything."""

@@ -31,7 +31,7 @@ class Voice(Namer):
     def then(self, glimpses: Sequence[Glimpse]) -> "Voice":
         """The voice for a moment in the past, when those pieces were as glimpsed."""
         known = {each.piece: each for each in glimpses}
-        return Voice(self.s, self.lexicon, self.eye, lambda n: known.get(n) or self.s.glimpse(n))
+        return Voice(self.s, self.lexicon, self.eye, lambda n: known.get(n) or self.glance(n))
 
     def player(self, seat: int) -> str:
         """A player goes by their army, unless another has the same."""
@@ -58,12 +58,10 @@ class Voice(Namer):
         return forms[0] if forms else built_in.get(name, name.replace("_", " "))
 
     def deed(self, name: str) -> str:
-        """The verb as the log tells it of a player, with the colon that it needs if it has none."""
+        """The verb as the log tells it of a player."""
         forms = self.lexicon.forms(name, "action")
-        if len(forms) > 1:
-            return f" {forms[1]}"
         built_in = {"choose": tr("chooses"), "accept": tr("accepts")}
-        return f" {built_in[name]}" if name in built_in else f": {self.verb(name)}"
+        return forms[-1] if forms else built_in.get(name) or self.verb(name)
 
     def origin(self, clause: p.Clause) -> str:
         return self.lexicon.origin(clause)
@@ -113,8 +111,13 @@ class Voice(Namer):
         if of == CARD_NAME:
             return self.lexicon.card_name(value)
         glimpse = self.glance(value)
-        place = self.place(glimpse)
-        return f"{self.face(glimpse)} ({place})" if place else self.face(glimpse)
+        words = [self.face(glimpse), self.place(glimpse) or ""]
+        holder = self.plan.piles[glimpse.zone].piece
+        if holder != NONE and glimpse.card < len(self.program.kinds):
+            # A plain token is known by the piece that holds it.
+            words.insert(0, self.face(self.glance(holder)))
+        name, *rest = filter(None, words)
+        return f"{name} ({', '.join(rest)})" if rest else name
 
     def message(self, message: p.Message, arguments: Sequence[int]) -> str:
         positions = (part for part in message.parts if not isinstance(part, str))
