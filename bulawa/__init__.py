@@ -1,5 +1,6 @@
 """Bulawa: load a tabletop game from its rule files, and play it. See docs/python.md."""
 
+from bulawa import adapters
 from bulawa.bots import Bot, bot
 from bulawa.errors import BulawaError, IllegalMove, RuleFault, RulesError, SettingError
 from bulawa.game import Game, load
@@ -18,6 +19,7 @@ __all__ = [
     "RulesError",
     "SettingError",
     "State",
+    "adapters",
     "bot",
     "load",
 ]

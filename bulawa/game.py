@@ -74,7 +74,7 @@ class Game:
                     "{game} is for {allowed} players, not {count}",
                     game=self.title,
                     allowed=allowed,
-                    count=count,
+                    count=repr(count),
                 )
             )
         if len(named) > count:
