@@ -15,7 +15,7 @@ def __getattr__(name: str) -> ModuleType:
 def missing(package: str) -> ModuleNotFoundError:
     message = tr(
         "this adapter needs {package}, which comes with the extra rl: install bulawa[rl]. "
-        "In Bulawa's folder, that is: pip install \".[rl]\"",
+        'In Bulawa\'s folder, that is: pip install ".[rl]"',
         package=package,
     )
     return ModuleNotFoundError(message, name=package)

@@ -148,5 +148,7 @@ def look_up(legal: dict[int, Move], action: object) -> Move:
     except (KeyError, TypeError):
         listed = [f"{number} ({move})" for number, move in sorted(legal.items())]
         some = ", ".join(listed[:10] + ["..."] * (len(listed) > 10))
-        message = tr("action {action} is not legal here; these are: {some}", action=action, some=some)
+        message = tr(
+            "action {action} is not legal here; these are: {some}", action=action, some=some
+        )
         raise IllegalMove(message) from None

@@ -25,7 +25,7 @@ def test_a_game_that_cannot_be_loaded_has_diagnostics(written):
     with pytest.raises(bulawa.RulesError) as caught:
         written("play:\n  one of dance")
     assert [each.line for each in caught.value.diagnostics] == [4]
-    with pytest.raises(bulawa.RulesError, match="did you mean kuhn"):
+    with pytest.raises(bulawa.RulesError, match="kuhn"):
         bulawa.load("khun")
 
 

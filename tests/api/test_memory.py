@@ -19,9 +19,10 @@ the table has:
   zone board
 each player has:
   zone hand: seen by owner
+  zone den
 action wait: do nothing
 action lay(card in your hand): move card to board
-secret action hide(card in your hand): move card face down to board
+secret action hide(card in your hand): move card face down to your den
 play:
   as next of first_player:
 """
@@ -81,7 +82,7 @@ def test_a_shown_hand_stays_after_a_card_is_played_from_it(played):
 def test_a_card_hidden_from_a_shown_hand_is_one_of_those_shown(played):
     lines = "draw 3 from pack to your hand; reveal your hand; one of hide"
     state = played(lines, *"ABC", "hide B")
-    found = {(names(each, "hand"), names(each, "board")) for each in samples(state)}
+    found = {(names(each, "hand"), names(each, "den")) for each in samples(state)}
     assert found == {("AB", "C"), ("AC", "B"), ("BC", "A")}
     other = played(lines, *"ABC", "hide C")
     assert (other.view(0), other.information(0)) == (state.view(0), state.information(0))
@@ -94,7 +95,9 @@ def test_a_card_seen_going_into_a_hand_stays_there(played):
 
 
 def test_a_card_seen_going_into_a_face_down_pile_is_in_no_hand(played):
-    state = played("draw from pack to board; move board to pile; draw from pack to your hand", *"AB")
+    state = played(
+        "draw from pack to board; move board to pile; draw from pack to your hand", *"AB"
+    )
     assert hands(state) == set("BCDEF")
 
 
