@@ -8,8 +8,8 @@ from attrs import frozen
 from dsl.diagnostics import Mistake
 from dsl.source import Source
 from dsl.syntax.grammar import grammar
-from dsl.syntax.parser import _Reader
-from dsl.syntax.tokens import Line, Word, split_lines
+from dsl.syntax.reader import Reader, _Progress
+from dsl.syntax.tokens import Line, split_lines
 
 _CURSOR = "cursor"
 
@@ -21,18 +21,18 @@ class Outlook:
     takes_text: bool
 
 
-class _Scout(_Reader):
+class _Scout(Reader):
     """Reads up to the last word, which stands for the cursor."""
 
     def __init__(self, lines: list[Line]) -> None:
         super().__init__(lines)
         self.expected: set[str] | None = None
 
-    def _choose(self, words: Sequence[Word], index: int) -> tuple[str, int]:
-        if words[index] is self.lines[-1].words[-1]:
-            self.expected = self.grammar.expected(self.stack)
+    def _after_word(self, at: _Progress) -> list[_Progress]:
+        if self.lines[at.row].words[at.next_word] is self.lines[-1].words[-1]:
+            self.expected = self.grammar.expected(at.stack)
             raise Mistake
-        return super()._choose(words, index)
+        return super()._after_word(at)
 
 
 def enclosing_lines(source: Source, line: int, margin: str) -> list[str]:
