@@ -20,6 +20,7 @@ from dsl.syntax.tokens import plain_form, split_lines
 _WORDS_IN_A_KEYWORD = 5
 _LAST_WORD = re.compile(r"(?<!\w)\w*\Z")
 _CLOSING_QUOTES = ('"', "”", "“", "»")
+_GIVING_A_TITLE = ("game", "expansion", "scenario", "invariant", "army", "name", "flavour")
 
 
 @frozen
@@ -63,15 +64,18 @@ def _in_quotes(
         for path in _files_near(analysis.paths[file.source.name]):
             yield Suggestion(path + closing, "file", start)
     elif lead and lead[0] not in _GIVING_A_TITLE and lead[-1] not in ("otherwise", "say"):
-        for each in analysis.declared:
-            is_army = "seats" in lead or "army" in lead
-            if each.sort == ("army" if is_army else "card") and not each.borrows:
-                if each.span.line != place[0] or each.file is not file:
-                    written = each.name.replace("\\", "\\\\").replace('"', '\\"')
-                    yield Suggestion(written + closing, each.sort, start, each)
+        for each in _cards_or_armies(analysis.declared, lead):
+            if each.span.line != place[0] or each.file is not file:
+                written = each.name.replace("\\", "\\\\").replace('"', '\\"')
+                yield Suggestion(written + closing, each.sort, start, each)
 
 
-_GIVING_A_TITLE = ("game", "expansion", "scenario", "invariant", "army", "name", "flavour")
+def _cards_or_armies(declared: list[Declared], lead: list[str]) -> list[Declared]:
+    if "seats" in lead or "army" in lead:
+        return [each for each in declared if each.sort == "army"]
+    cards = [(each, each.node) for each in declared if isinstance(each.node, ast.Card)]
+    of_kind = [each for each, node in cards if node.kind.text == lead[-1]]
+    return [each for each in of_kind or (each for each, _ in cards) if not each.borrows]
 
 
 def _files_near(path: Path) -> list[str]:

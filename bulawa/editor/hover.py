@@ -10,7 +10,7 @@ from bulawa.editor.names import Declared
 from dsl import ast
 from dsl.words import language, tr
 
-_MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
+_MARKUP = re.compile(r"[\\`*\[\]<>&~|#]|\b_|_\b")
 
 
 @frozen

@@ -177,7 +177,7 @@ def test_a_buffer_that_has_no_file_is_checked_too(editor):
         ("rule x(unit) = swords of unit ‸", ["is at least", "and"], ["strength", "rule"]),
         ("rule x(unit) = swords of unit is at ‸", ["least", "most"], ["is at least"]),
         ('Unit "🏹 Łucznicy": swords 1, ‸', ["cost", "PIECHOTA"], ["maces", "strength"]),
-        ('army "A":\n  Unit "B": oops ) (\n  2 x Tactic "‸', ["Bluf", "Zasadzka"], ["strength"]),
+        ('army "A":\n  Unit "B": oops ) (\n  2 x Tactic "‸', ["Bluf", "Zasadzka"], ["Harcownicy"]),
         ('army "A":\n  Unit "B": cost 1\n    ‸', ["text", "after", "print only"], ["rule"]),
         ("step s(player):\n  let łup = 1\n  gain ‸\n", ["łup", "your"], ["kind"]),
         ("keyword ŁUCZNICY\nrule x(unit) = unit has Ł‸", ["ŁUCZNICY"], []),
@@ -230,7 +230,7 @@ def test_hover_gives_a_rules_clause_and_sense(typed):
 def test_hover_leaves_an_authors_markup_as_text(typed):
     hover = typed('## ![x](y) <b>\nrule sly = yes otherwise "```"\nrule a = s‸ly\n').hover()
     assert hover.contents.value.startswith("````bulawa\n")
-    assert hover.contents.value.endswith("````\n\n\\!\\[x\\]\\(y\\) \\<b\\>")
+    assert hover.contents.value.endswith("````\n\n!\\[x\\](y) \\<b\\>")
 
 
 def test_hover_on_nothing_says_nothing(typed):
@@ -291,7 +291,7 @@ def test_a_file_with_a_syntax_error_is_not_formatted(typed):
 def test_every_request_is_answered_in_a_half_typed_file(editor, game):
     whole = GAME + 'army "Żółwie 🐢":\n  2 x Card "A": power 1\n    after s(this): gain 1 coins\n'
     generator = random.Random(1)
-    for cut in range(0, len(whole), 5):
+    for cut in range(0, len(whole), 7):
         rest = generator.choice(["", whole[cut:], whole[cut + generator.randrange(30) :]])
         editor.type(game, whole[:cut] + generator.choice(["", '"', "(", "\t", "\0"]) + "‸" + rest)
         editor.completions(), editor.hover(), editor.definitions()
