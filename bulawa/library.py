@@ -65,7 +65,7 @@ class Shelf:
     def link(self, names: Sequence[str | os.PathLike[str]]) -> Linked:
         """Sheets are read last, so that they know the keywords of every rule file named."""
         opened: dict[int, Source] = {}
-        faults = []
+        faults: list[Diagnostic] = []
         self._context = []
         for index, name in sorted(enumerate(names), key=lambda each: is_sheet(each[1])):
             if faults and is_sheet(name) and not self._context:
@@ -100,7 +100,7 @@ class Shelf:
             found = [text + each for each in sheets.SUFFIXES if os.path.isfile(text + each)]
             hint = tr("bundled: {names}", names=", ".join(known))
             if found or guess:
-                hint = tr("perhaps {word}?", word=found[0] if found else guess)
+                hint = tr("did you mean {guess}?", guess=found[0] if found else guess)
             message = tr("there is no file or bundled game called {name}", name=text)
             raise mistake("unreadable", message, Span.start_of(text), hint)
         return self.read(path, Span.start_of(text))
@@ -149,7 +149,9 @@ class Shelf:
             raise mistake("unreadable", message, start, tr("save it as .xlsx or as CSV UTF-8"))
         if path.name.startswith("~$"):
             message = tr("this is Excel's note that a workbook is open, not the workbook")
-            raise mistake("unreadable", message, start, tr("perhaps {word}?", word=path.name[2:]))
+            raise mistake(
+                "unreadable", message, start, tr("did you mean {guess}?", guess=path.name[2:])
+            )
         if path in self._being_read:
             raise mistake("circular", tr("a game cannot include or build on its own sheet"), start)
         self._being_read.add(path)
@@ -221,6 +223,6 @@ class Shelf:
         self.stamps.setdefault(nearby[0], stamp(nearby[0]))
         hint = tr("put {file} beside this file", file=name + SUFFIX)
         if guess := nearest(name, known):
-            hint = tr("perhaps {word}?", word=guess)
+            hint = tr("did you mean {guess}?", guess=guess)
         message = tr("there is no game or expansion called {name}", name=name)
         raise mistake("unknown-game", message, span, hint)

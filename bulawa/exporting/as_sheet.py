@@ -35,7 +35,7 @@ class _RowWriter:
         self._headings = Headings(vocabulary)
         self._settings = sorted(vocabulary.settings(), key=lambda each: -len(each[1]))
         said = {key for group in groups for each in group.entries for key in each.wordings}
-        self._wordings = {key: self._wording(key, said) for key in sorted(said)}
+        self._wordings = {key: self._wording(key, said) for key in sorted(said, key=lambda each: (each[1] != language, each))}
         fields = [each for each in (*vocabulary.words, *vocabulary.fields) if each in vocabulary.fields]
         self.order = [
             *map(self._role, ("army", "kind", "name")),
@@ -90,7 +90,7 @@ class _RowWriter:
         left = {name: value for name, value in entry.fields.items() if name not in entry.usual}
         for key, values in self._settings:
             if values.items() <= entry.fields.items() and values.keys() & left.keys():
-                if len(values) > 1 or not _INTEGER.fullmatch(*values.values()):
+                if len(values) > 1 or not any(map(_INTEGER.fullmatch, values.values())):
                     if row.setdefault(self._word(next(iter(values))), self._word(key)) == self._word(key):
                         left = {name: value for name, value in left.items() if name not in values}
         for name, value in left.items():
@@ -129,6 +129,7 @@ def _csv(table: Table) -> bytes:
 def _xlsx(table: Table) -> bytes:
     import openpyxl
     from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
@@ -146,9 +147,10 @@ def _xlsx(table: Table) -> bytes:
                 cell.value = "'" * (text[0] == "'" and _is_formula_like(text)) + text
                 cell.data_type = "s"
                 cell.quotePrefix = _is_formula_like(text)
-    for cell, texts in zip(sheet[1], zip(*table, strict=True), strict=True):
-        cell.font = Font(bold=True)
-        sheet.column_dimensions[cell.column_letter].width = min(_WIDEST_COLUMN, 3 + max(map(len, texts)))
+    for column, cells in enumerate(zip(*table, strict=True), 1):
+        sheet.cell(1, column).font = Font(bold=True)
+        width = min(_WIDEST_COLUMN, 3 + max(map(len, cells)))
+        sheet.column_dimensions[get_column_letter(column)].width = width
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()

@@ -98,12 +98,12 @@
 
   let strip = block(width: width, inset: (x: padding, y: 1.5mm), stroke: (y: 0.5pt + colours.line), fill: colours.paper, {
     set par(leading: 0.5em)
-    tight(face.kind, size: 8pt, style: "italic", fill: colours.dark)
-    if face.keywords != () { tight("  ·  " + face.keywords.map(each => breakable(each, 24)).join(", "), size: 7.5pt, weight: "bold") }
+    tight(face.kind, size: 8.5pt, style: "italic", fill: colours.dark)
+    if face.keywords != () { tight("  ·  " + face.keywords.map(each => breakable(each, 24)).join(", "), size: 8.5pt, weight: "bold") }
   })
   let stats = block(width: width, inset: (x: padding, bottom: if face.bottom == () { 0mm } else { 1.4mm }), {
     set par(leading: 0.8mm)
-    face.bottom.map(each => badge(each, colours, size: 11pt)).join(h(1mm, weak: true))
+    face.bottom.map(each => badge(each, colours, size: 14pt)).join(h(1mm, weak: true))
   })
   let words(size) = {
     set text(size: size)
@@ -120,7 +120,8 @@
   let size = sizes-from(10).find(size => fits(words(size), inner, room - least-art))
   let shown = if size == none { text(size: 9pt, style: "italic", job.too_long) } else { words(size) }
   let has-words = face.text != "" or face.flavour != ""
-  let words-height = if has-words { calc.max(measure(shown, width: inner).height, calc.min(17mm, room - least-art)) } else { 6mm }
+  let least-words = calc.min(if has-words { 17mm } else { 3mm }, room - least-art)
+  let words-height = calc.max(measure(shown, width: inner).height, least-words)
   let art-height = calc.max(room - words-height, 0mm)
   let stats-height = measure(stats).height
 
@@ -146,22 +147,21 @@
     scale(ratio * 100%, reflow: true, box(width: measure(name).width + 1pt, name))
   }))
   let body = block(width: width, height: height, radius: 2mm, clip: true, fill: colours.paper, stroke: 0.9pt + colours.line, {
-    set align(center)
+    set align(center + top)
     stack(band, art, strip, block(width: width, height: words-height + 2 * padding, inset: padding, align(horizon, shown)), foot)
   })
-  (body: body, fits: size != none and title-size != none)
+  (body: body, fits: size != none and title-size != none and room >= 0mm)
 }
 
 // Its frame keeps well inside the cut, since two sides of a sheet never line up exactly.
 #let back(face) = {
   let colours = palette(face.colour)
   let line = if job.low_ink { colours.line } else { colours.on-band }
-  set align(center + horizon)
   set text(fill: colours.on-band)
   block(width: width - 2mm, height: height - 2mm, radius: 2.5mm, fill: colours.band, inset: 1.8mm,
     block(width: 100%, height: 100%, radius: 1.5mm, stroke: 0.7pt + line, inset: 3mm, grid(
-      rows: (1fr, auto, 1fr), row-gutter: 2mm,
-      text(size: 11pt, weight: "bold", breakable(face.title, 24)),
+      columns: 100%, align: center + horizon, rows: (1fr, auto, 1fr), row-gutter: 2mm,
+      text(size: 11pt, weight: "bold", breakable(face.title, 24).replace("-", "-\u{2060}")),
       if face.emblem != "" {
         let size = if job.low_ink { 12mm } else { 22mm }
         box(width: 32mm, height: 32mm, radius: 50%, fill: colours.paper, emblem(face.emblem, size, colours.dark))

@@ -1,5 +1,7 @@
 """Works out what the front and the back of a card show, in one language."""
 
+import re
+
 from attrs import frozen
 from dsl.text.icons import with_icons
 
@@ -159,5 +161,6 @@ class Designer:
 
 
 def _signs(text: str) -> str:
-    """Without the marks that ask for an emoji's colours, which no printed font has."""
+    """With real minus signs, and without the marks that ask for an emoji's colours."""
+    text = re.sub(r"(?<!\w)-(?=[0-9])", "−", text)
     return text.replace("\ufe0f", "").replace("\ufe0e", "")

@@ -105,5 +105,5 @@ def _report(layout: Layout, gloss: Gloss, word: str, known: Iterable[str]) -> No
     known = list(known)
     message = tr("{text} is not one of: {known}", text=word, known=", ".join(known[:30]))
     guess = nearest(word, known)
-    hint = tr("perhaps {word}?", word=guess) if guess else None
+    hint = tr("did you mean {guess}?", guess=guess) if guess else None
     layout.faults.append(Diagnostic("bad-layout", message, gloss.span, hint))

@@ -8,7 +8,7 @@
 
 #let at(column, row, body) = place(
   dx: column * card-width, dy: row * card-height,
-  block(width: card-width, height: card-height, align(center + horizon, align(start + top, body))),
+  block(width: card-width, height: card-height, place(center + horizon, body)),
 )
 
 // The grid is centred, so a back turned over the page's long edge lands behind its front.

@@ -76,7 +76,7 @@ def _without_broken_pictures(deck: Deck, folder: Path, fonts: typst.Fonts) -> De
             try:
                 shutil.copyfile(picture.path, folder / name)
                 trial = f'#image("{name}", width: 1cm, height: 1cm)'.encode()
-                typst.compile(trial, root=folder, font_paths=fonts)
+                typst.Compiler(trial, root=folder, font_paths=fonts).compile()
             except (OSError, RuntimeError):
                 deck.album.warn(picture.written, picture.span, tr("it is damaged"))
                 broken.add(name)

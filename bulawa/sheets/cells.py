@@ -54,7 +54,7 @@ def one_of(text: str, spellings: Mapping[str, str], shown: Sequence[str], code: 
         return spellings[plain(text)]
     message = tr("{text} is not one of: {known}", text=_short(text), known=", ".join(shown))
     guess = nearest(_short(text), shown)
-    raise BadCell(code, message, tr("perhaps {word}?", word=guess) if guess else None)
+    raise BadCell(code, message, tr("did you mean {guess}?", guess=guess) if guess else None)
 
 
 def keywords(text: str, known: Mapping[str, str]) -> list[str]:

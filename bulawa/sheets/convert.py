@@ -111,7 +111,8 @@ class _Sheet:
                 except BadCell as error:
                     self.out.report(spot, error.code, error.message, error.hint)
                     return []
-        return filled
+        # The card's own name comes before its translations.
+        return sorted(filled, key=lambda each: each[0].role == "name" and each[0].stated)
 
     def _report_unheaded(self, spot: Spot, *, is_beyond: bool) -> None:
         message = tr("this cell's column has no heading")

@@ -91,7 +91,7 @@ class CardReader:
         known = [cards[0].name.text for cards in self._vocabulary.cards.values()]
         guess = nearest(name.text[:100], known) if len(self._out.diagnostics) < 50 else None
         message = tr("this row has only a name, and the game has no such card of that type")
-        hint = tr("perhaps {word}?", word=guess) if guess else tr("fill in its numbers")
+        hint = tr("did you mean {guess}?", guess=guess) if guess else tr("fill in its numbers")
         self._out.report(name, "unknown-card", message, hint)
 
     def _kind(self, spot: Spot | None, usual: str | None) -> Kind:
@@ -121,8 +121,8 @@ class CardReader:
         for column, spot in filled:
             unread.update(column.fields)
             with self._at(spot):
-                for field, value in self._values(kind, column, spot).items():
-                    before, other = given.setdefault(field, (value, spot))
+                for name, value in self._values(kind, column, spot).items():
+                    before, other = given.setdefault(name, (value, spot))
                     if before != value:
                         message = tr("this disagrees with the column {other}", other=other.heading)
                         raise BadCell("duplicate", message)
@@ -192,7 +192,9 @@ class CardReader:
             hint = tr("if {old} is meant apart, put a comma between them", old=inside[0])
             self._out.warn(spot, "similar-keyword", message, hint)
         elif len(known) < 200 and (guess := nearest(keyword, known)):
-            self._out.warn(spot, "similar-keyword", message, tr("perhaps {word}?", word=guess))
+            self._out.warn(
+                spot, "similar-keyword", message, tr("did you mean {guess}?", guess=guess)
+            )
         self._keywords[plain(keyword)] = keyword
         self.new_keywords.append(Part(keyword, spot))
         return keyword

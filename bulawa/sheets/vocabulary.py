@@ -5,12 +5,12 @@ It is read from the syntax tree, since the sheet has to be read before anything 
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attrs import Factory, define, frozen
 
 from dsl import ast
-from dsl.diagnostics import Diagnostic, fold, unknown
+from dsl.diagnostics import Diagnostic, fold, nearest
 from dsl.link import Linked
 from dsl.words import tr
 
@@ -53,7 +53,7 @@ class Vocabulary:
     table_words: dict[str, dict[str, list[str]]] = Factory(dict)
     lines: list[ast.Gloss] = Factory(list)
 
-    @property
+    @cached_property
     def fields(self) -> dict[str, Field]:
         return {name: each for kind in self.kinds.values() for name, each in kind.fields.items()}
 
@@ -157,8 +157,9 @@ def faults_in(vocabulary: Vocabulary, roles: Iterable[str]) -> Iterator[Diagnost
     }
     for line in vocabulary.lines:
         if line.key.text not in known:
-            what = tr("kind, field, value or column")
-            if fault := unknown(
-                "unknown-name", what, line.key.text, line.key.span, known
-            ).diagnostic:
-                yield fault
+            message = tr(
+                "the game has no kind, field, value or column called {name}", name=line.key.text
+            )
+            guess = nearest(line.key.text, known)
+            hint = tr("did you mean {guess}?", guess=guess) if guess else None
+            yield Diagnostic("unknown-name", message, line.key.span, hint)
