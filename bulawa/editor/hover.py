@@ -9,6 +9,7 @@ from bulawa.editor.analysis import Analysis
 from bulawa.editor.names import Declared
 from dsl import ast
 from dsl.words import language, tr
+from interpreter.wording import Lexicon
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&~|#]|\b_|_\b")
 
@@ -20,7 +21,11 @@ class Note:
 
 
 def note_on(analysis: Analysis, declared: Declared) -> Note:
-    said = [declared.sense] if declared.sense else []
+    sense = declared.sense
+    # A game's own translations are known only while it has no errors.
+    if language() != "en" and (program := analysis.compiled.program):
+        sense = Lexicon(program).sense(sense, declared.name)
+    said = [sense] if sense else []
     if isinstance(declared.node, ast.Card):
         said += _about_card(analysis, declared.node)
     return Note(declared.heading, tuple(said))

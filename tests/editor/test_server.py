@@ -314,6 +314,10 @@ def test_an_editor_in_polish_that_counts_bytes(tmp_path):
     (found,) = editor.type(tmp_path / "a.rules", f"{HEADING}{start}PIECHTA").diagnostics()
     editor.cursor = found.range.start
     titles = [each.title for each in editor.fixes()]
+    editor.type(tmp_path / "a.rules", f"{HEADING}{start}PIECHOTA")
+    editor.cursor = found.range.start
+    sense = plain(editor.hover())
     assert editor.quit() == (0, "")
     assert found.range.start.character == len(start.encode())
     assert titles == ["Zmień na PIECHOTA"]
+    assert "oddział" in sense
