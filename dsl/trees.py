@@ -14,13 +14,24 @@ class _FieldNames(dict[type, tuple[str, ...]]):
         return self[node_class]
 
 
+class _Branches(dict[type, tuple[str, ...]]):
+    """The fields that may hold nodes."""
+
+    def __missing__(self, node_class: type) -> tuple[str, ...]:
+        fields = attrs.fields(node_class)
+        self[node_class] = tuple(each.name for each in fields if each.type not in _PLAIN_TYPES)
+        return self[node_class]
+
+
+_PLAIN_TYPES = ("int", "str", "bool", "str | None", "Span", "Fact", "Op", "Note")
 _FIELD_NAMES = _FieldNames()
+_BRANCHES = _Branches()
 
 
 def children(node: object, base: type[T]) -> list[T]:
     """The nodes of class `base` that `node` holds, directly or in tuples, in order."""
     found = []
-    for name in _FIELD_NAMES[node.__class__]:
+    for name in _BRANCHES[node.__class__]:
         value = getattr(node, name)
         if isinstance(value, base):
             found.append(value)
@@ -35,7 +46,8 @@ def walk(node: T, base: type[T]) -> Iterator[T]:
     while pending:
         current = pending.pop()
         yield current
-        pending += reversed(children(current, base))
+        if _BRANCHES[current.__class__]:
+            pending += reversed(children(current, base))
 
 
 def rebuild(node: T, base: type, change: Callable[[Any], Any]) -> T:

@@ -1,6 +1,7 @@
 """The command line. Each command is the `command` of a module here, imported only when it runs."""
 
 import builtins
+import gc
 import importlib
 import io
 import os
@@ -55,5 +56,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             keep = stream.isatty() or "PYTHONIOENCODING" in os.environ
             stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
+    # Checking builds many small trees and frees few, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     languages.speak(languages.of_system())
     commands(prog_name="bulawa")

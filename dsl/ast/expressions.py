@@ -114,6 +114,15 @@ class Filtered(Expr):
 
 
 @frozen
+class Extreme(Expr):
+    """`players with the highest score`"""
+
+    collection: Expr
+    end: str
+    measure: Name
+
+
+@frozen
 class Negative(Expr):
     operand: Expr
 

@@ -113,6 +113,8 @@ def _chain(scope: Scope, node: ast.Expr, where: _Where) -> Checked:
             result = apply(scope, node.name, [(subject, node.subject.span)], node.span)
         case ast.Call():
             result = apply(scope, node.name, arguments(scope, node.arguments), node.span)
+        case ast.Extreme():
+            result = _extreme(scope, node)
         case ast.Any():
             message = tr("'any' belongs in an override or an event")
             raise mistake("misplaced", message, node.span, tr("write: there is a ... where ..."))
@@ -170,6 +172,24 @@ def _among(scope: Scope, node: ast.Among) -> Stream:
     if isinstance(wanted, Piece):
         stream = selectors.of_kind(scope, stream, wanted, node.sort.span)
     return evolve(stream, noun=noun)
+
+
+def _extreme(scope: Scope, node: ast.Extreme) -> Stream:
+    """All the members that tie for the highest, or the lowest, value of a property."""
+    stream = expressions.collection(scope, node.collection)
+    item, best = scope.locals.new(), scope.locals.new()
+    own = apply(
+        scope, node.measure, [(Value(stream.element, item), node.collection.span)], node.span
+    )
+    of = definite(own.type)
+    value = expressions.convert(
+        scope, own, of if isinstance(of, Values) else NUMBER, node.measure.span
+    )
+    values = streams.mapped(scope.locals, stream, item, value)
+    find = c.Assign(best.slot, streams.extreme(scope.locals, values, highest="highest" in node.end))
+    return streams.only_if(
+        streams.where(stream, item, ops.equal(value.code, best)), [find], ops.YES
+    )
 
 
 def _signatures(scope: Scope, name: str) -> list[Signature]:

@@ -10,7 +10,7 @@ from dsl.check import secrets, selectors, streams
 from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import Signature
-from dsl.check.values import CellOf, Checked, Statements, Stream, Value
+from dsl.check.values import CellOf, Checked, Stream, Value
 from dsl.diagnostics import Span, mistake
 from dsl.types import (
     ANYTHING,
@@ -26,7 +26,6 @@ from dsl.types import (
     Piece,
     Type,
     Values,
-    can_be_nothing,
     optional,
 )
 from dsl.words import tr
@@ -85,8 +84,8 @@ def declare(game: Game) -> None:
         ("remainder", [NUMBER, NUMBER], _remainder),
     ]
     for of in ordered:
-        table.append(("highest", [Many(of)], lambda s, _, of: _extreme(s, of, ">")))
-        table.append(("lowest", [Many(of)], lambda s, _, of: _extreme(s, of, "<")))
+        table.append(("highest", [Many(of)], lambda s, _, of: _extreme(s, of, highest=True)))
+        table.append(("lowest", [Many(of)], lambda s, _, of: _extreme(s, of, highest=False)))
     for name, parameters, build in table:
         offer(game, name, parameters, build)
 
@@ -105,27 +104,16 @@ def _sum(scope: Scope, span: Span, of: Stream) -> Value:
     return Value(NUMBER, total)
 
 
-def _of_none(of: Stream) -> c.Expr:
-    return ops.NOTHING if can_be_nothing(of.element) else ops.ZERO
-
-
 def _end(scope: Scope, span: Span, of: Stream, *, last: bool) -> Value:
     if of.pile and scope.game.zones[of.pile.zone].is_deck:
         message = tr("a shuffled deck has no order until it is drawn from")
         raise mistake("hidden-face", message, span, tr("write: draw from ... to ... as card"))
-    code = streams.end_of(scope.locals, of, last=last, otherwise=_of_none(of))
+    code = streams.end_of(scope.locals, of, last=last, otherwise=streams.of_none(of))
     return Value(optional(of.element), code)
 
 
-def _extreme(scope: Scope, of: Stream, sign: str) -> Value:
-    best, seen = scope.locals.new(), scope.locals.new()
-
-    def visit(item: c.Expr) -> Statements:
-        better = ops.logic("or", ops.negate(seen), ops.binary(sign, item, best))
-        return ops.when(better, [c.Assign(best.slot, item), c.Assign(seen.slot, ops.YES)])
-
-    start = [c.Assign(best.slot, _of_none(of)), c.Assign(seen.slot, ops.NO)]
-    return Value(optional(of.element), ops.do([*start, *of.loop(visit, None)], best))
+def _extreme(scope: Scope, of: Stream, *, highest: bool) -> Value:
+    return Value(optional(of.element), streams.extreme(scope.locals, of, highest=highest))
 
 
 def _active_player(_: Scope, span: Span) -> Value:

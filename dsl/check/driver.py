@@ -1,5 +1,7 @@
 """Runs the checker's passes in order, and assembles the Program."""
 
+from collections.abc import Iterator
+
 from dsl import ast, limits
 from dsl import code as c
 from dsl import program as p
@@ -23,15 +25,15 @@ from dsl.check.game import Game
 from dsl.check.symbols import RuleSymbol, StepSymbol
 from dsl.diagnostics import Diagnostic, Mistake, mistake
 from dsl.finish.blocks import split
-from dsl.finish.budget import add_ticks, guard_cycles
+from dsl.finish.budget import bounded
 from dsl.link import Linked
 from dsl.words import tr
 
 
 def check(
-    linked: Linked, settings: p.Settings, scenario_group: p.Settings | None
+    linked: Linked, settings: p.Settings, scenario_group: p.Settings | None, *, finish: bool = True
 ) -> tuple[p.Program | None, list[Diagnostic]]:
-    """The Program is None if there is any error."""
+    """The Program is None if there is any error, or with `finish` off, which is quicker."""
     assert linked.game
     try:
         game = _new_game(linked, linked.game, settings)
@@ -43,9 +45,20 @@ def check(
         scenarios.check_scenarios(game, scenario_group)
     actions.check_offered(game)
     secrets.check_across_calls(game)
-    if any(each.severity == "error" for each in (*linked.diagnostics, *game.diagnostics)):
+    for symbol in (*_values(game), *game.steps.values()):
+        ties.warn(game, symbol.name, symbol.overrides)
+    if not finish or any(
+        each.severity == "error" for each in (*linked.diagnostics, *game.diagnostics)
+    ):
         return None, game.diagnostics
     return _program(game, linked.game, _code(game)), game.diagnostics
+
+
+def built_in_names(linked: Linked) -> list[str]:
+    """The names that the language itself gives this game, for an editor to offer."""
+    game = Game(linked, range(2, 3), 2)
+    _declare(game, p.Settings())
+    return sorted({*game.built_in, *game.constants, "you", "this"})
 
 
 def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:
@@ -95,23 +108,27 @@ def _check_code(game: Game) -> None:
     scenarios.check_claims(game)
 
 
-def _code(game: Game) -> c.Code:
-    values: list[RuleSymbol] = []
+def _values(game: Game) -> Iterator[RuleSymbol]:
+    """Every rule, and each action's permission and compulsion."""
     for symbol in game.named:
         if isinstance(symbol, RuleSymbol):
-            values.append(symbol)
+            yield symbol
         else:
+            yield from filter(None, (symbol.permitted, symbol.required))
+
+
+def _code(game: Game) -> c.Code:
+    for symbol in game.named:
+        if isinstance(symbol, StepSymbol):
             events.build(game, symbol)
-            values += [each for each in (symbol.permitted, symbol.required) if each]
+    events.build_endings(game)
+    values = list(_values(game))
     for rule in values:
         dispatch.build(game, rule)
-    events.build_endings(game)
-    for each in (*values, *game.steps.values()):
-        ties.warn(game, each.name, each.overrides)
     code = c.Code(tuple(game.out.functions), tuple(game.out.procedures))
-    code = guard_cycles(code, {rule.function: rule.base for rule in values if rule.overrides})
+    code = bounded(code, {rule.function: rule.base for rule in values if rule.overrides})
     runs = [step.code for each in game.out.scenarios for step in each.steps if step.sort == "run"]
-    return split(add_ticks(code), [game.main, *runs])
+    return split(code, [game.main, *runs])
 
 
 def _rule(game: Game, symbol: RuleSymbol | StepSymbol) -> p.Rule:

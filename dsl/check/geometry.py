@@ -1,6 +1,7 @@
 """The properties of places that lie in a row or a grid. Most become tables, made on first use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
 from itertools import product
 
 from attrs import frozen
@@ -47,10 +48,8 @@ class Grid:
         columns = self.columns
         return second % columns - first % columns, second // columns - first // columns
 
-    def rays(self, place: int, reach: int, ways: tuple[tuple[int, int], ...]) -> Iterator[int]:
-        for (right, up), steps in product(ways, range(1, reach + 1)):
-            if (reached := self.shifted(place, right * steps, up * steps)) != NONE:
-                yield reached
+    def rays(self, place: int, reach: int, ways: tuple[tuple[int, int], ...]) -> list[int]:
+        return [each for way in ways for each in _ray(self.columns, self.rows, place, *way)[:reach]]
 
     def between(self, first: int, second: int) -> list[int]:
         right, up = self.apart(first, second)
@@ -61,14 +60,21 @@ class Grid:
 
     def block(self, place: int, size: int) -> list[int]:
         """The square of places with `place` at its lower left, or none if it would stick out."""
-        covered = [self.shifted(place, x, y) for y, x in product(range(size), repeat=2)]
-        return [] if NONE in covered else covered
+        if self.shifted(place, size - 1, size - 1) == NONE:
+            return []
+        return [place + x + y * self.columns for y in range(size) for x in range(size)]
 
     def seen_from(self, place: int, edge: int) -> tuple[int, int]:
         """The row, counted from `edge`, and the column, counted from the left of who sits there."""
         y, x = divmod(place, self.columns)
         far_y, far_x = self.rows - y, self.columns - x
         return ((y + 1, x + 1), (x + 1, far_y), (far_y, far_x), (far_x, y + 1))[edge]
+
+
+@cache
+def _ray(columns: int, rows: int, place: int, right: int, up: int) -> tuple[int, ...]:
+    reached = Grid(columns, rows).shifted(place, right, up)
+    return () if reached == NONE else (reached, *_ray(columns, rows, reached, right, up))
 
 
 def blocks(game: Game, place: Values) -> int:
@@ -98,7 +104,13 @@ def declare(game: Game, place: Values) -> None:
         offer(game, name, [place, other], build)
 
     def apart(name: str, result: Type, value: Callable[[int, int], int]) -> None:
-        two(name, place, result, lambda a, b: value(*map(abs, grid.apart(a, b))))
+        columns = grid.columns
+        two(
+            name,
+            place,
+            result,
+            lambda a, b: value(abs(a % columns - b % columns), abs(a // columns - b // columns)),
+        )
 
     def listed(scope: Scope, table: int, at: c.Expr, row: c.Expr) -> Stream:
         return streams.over(scope.locals, place, c.Listed(table, ops.offset(at, row, count)))

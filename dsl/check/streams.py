@@ -7,7 +7,7 @@ from attrs import evolve
 from dsl import code as c
 from dsl import ops
 from dsl.check.values import Checked, Locals, Statements, Stream, Value, Visit
-from dsl.types import Maybe, Piece, Type, definite
+from dsl.types import Maybe, Piece, Type, can_be_nothing, definite
 
 
 def over(locals_: Locals, element: Type, source: c.Expr) -> Stream:
@@ -138,6 +138,22 @@ def fold(
     total = locals_.new()
     body = stream.loop(lambda item: [c.Assign(total.slot, step(total, item))], None)
     return ops.do([c.Assign(total.slot, start), *body], total)
+
+
+def of_none(stream: Stream) -> c.Expr:
+    """What stands for a member of an empty stream."""
+    return ops.NOTHING if can_be_nothing(stream.element) else ops.ZERO
+
+
+def extreme(locals_: Locals, stream: Stream, *, highest: bool) -> c.Expr:
+    best, seen = locals_.new(), locals_.new()
+
+    def visit(item: c.Expr) -> Statements:
+        better = ops.logic("or", ops.negate(seen), ops.binary(">" if highest else "<", item, best))
+        return ops.when(better, [c.Assign(best.slot, item), c.Assign(seen.slot, ops.YES)])
+
+    start = [c.Assign(best.slot, of_none(stream)), c.Assign(seen.slot, ops.NO)]
+    return ops.do([*start, *stream.loop(visit, None)], best)
 
 
 def occupied(locals_: Locals, stream: Stream) -> c.Expr:

@@ -15,22 +15,16 @@ _PASSES = 20
 _WORK_PER_TICK = 3_000
 
 
-def guard_cycles(code: c.Code, bases: Mapping[int, int]) -> c.Code:
-    """Gives a fallback to each overridden rule that may be asked for while it is worked out."""
-    functions = list(code.functions)
-    for group, is_cycle in components(function_calls(code)):
-        for index in group:
-            if is_cycle and index in bases:
-                functions[index] = evolve(functions[index], fallback=bases[index])
-    return evolve(code, functions=tuple(functions))
-
-
-def add_ticks(code: c.Code) -> c.Code:
+def bounded(code: c.Code, bases: Mapping[int, int]) -> c.Code:
+    """Adds Ticks, and gives each overridden rule that may be asked for while it is worked out its
+    base, from `bases`, as a fallback."""
     functions, procedures = list(code.functions), list(code.procedures)
     meter = _Meter()
-    for group, _ in components(function_calls(code)):
+    for group, is_cycle in components(function_calls(code)):
         for index in group:
             function = functions[index]
+            if is_cycle and index in bases:
+                function = evolve(function, fallback=bases[index])
             value, work = meter.measure(function.value, function.site)
             if work > _WORK_PER_TICK or function.fallback is not None:
                 value, work = c.Do((c.Tick(function.site),), value), 1
@@ -53,6 +47,8 @@ class _Meter:
 
     def measure(self, node: Any, site: int) -> tuple[Any, int]:
         """The node with Ticks in its costly loops, and the work that it may do between Ticks."""
+        if type(node) in (c.Const, c.Local):
+            return node, 1
         inner = children(node, c.Node)
         measured = [self.measure(child, site) for child in inner]
         if any(new is not old for (new, _), old in zip(measured, inner, strict=True)):
