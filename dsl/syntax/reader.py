@@ -5,7 +5,6 @@ as a name; if the clause then cannot be read to its end, the next reading is tri
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from attrs import define
@@ -178,26 +177,6 @@ class Reader:
         is_condition = word.sort == "name" and word.text == "if" and _is_name(words, index + 1)
         if word.sort in _TERMINALS and not (is_call or is_condition):
             yield _TERMINALS[word.sort], 1
-
-
-def expected_last(lines: Sequence[Line]) -> set[str]:
-    """The terminals that could stand in place of the block's last word, for an editor to offer."""
-    scout = _Scout(lines)
-    with suppress(Mistake):
-        scout.read()
-    return scout.expected
-
-
-class _Scout(Reader):
-    def __init__(self, lines: Sequence[Line]) -> None:
-        super().__init__(lines)
-        self.expected: set[str] = set()
-
-    def _after_word(self, at: _Progress) -> list[_Progress]:
-        if self.lines[at.row].words[at.next_word] is not self.lines[-1].words[-1]:
-            return super()._after_word(at)
-        self.expected = self.grammar.expected(at.stack)
-        raise Mistake
 
 
 def _is_name(words: Sequence[Word], index: int) -> bool:
