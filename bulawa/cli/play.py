@@ -9,7 +9,7 @@ import click
 from rich.text import Text
 
 from bulawa import records
-from bulawa.bots import BOTS
+from bulawa.bots import BOTS, bot
 from bulawa.building import link_files
 from bulawa.cli.shared import (
     FAULTY,
@@ -26,7 +26,7 @@ from bulawa.records import Recording
 from bulawa.terminal import outcome
 from bulawa.terminal.display import Display
 from bulawa.terminal.keeping import Keeper, for_a_shell
-from bulawa.terminal.match import HUMAN, Match, strongest_bot
+from bulawa.terminal.match import HUMAN, STRONGEST, Match
 from bulawa.terminal.scene import eye_of
 from bulawa.terminal.sitting import Sitting, saved
 from dsl.program import PUBLIC_EYE, REFEREE_EYE
@@ -86,7 +86,7 @@ def _filled(seats: Sequence[str], players: int) -> list[str]:
             "{seats} seats are named, for {players} players", seats=len(seats), players=players
         )
         raise SettingError(message)
-    return [*(seats or [HUMAN]), *[strongest_bot()] * players][:players]
+    return [*(seats or [HUMAN]), *[STRONGEST] * players][:players]
 
 
 def _watcher(seats: Sequence[str]) -> int:
@@ -99,7 +99,7 @@ def _watcher(seats: Sequence[str]) -> int:
 def _match(start: Recording, seats: Sequence[str], display: Display, as_json: bool) -> Match:
     people = [eye_of(seat) for seat, who in enumerate(seats) if who == HUMAN]
     eyes = [*people, _watcher(seats)] if people or not as_json else []
-    return Match(start, seats, eyes, display.width)
+    return Match(start, seats, eyes, display.size)
 
 
 def _resumed(
@@ -114,7 +114,7 @@ def _resumed(
         raise SettingError(message)
     steps = records.retrace(record)
     start = next(steps)
-    before = [each if each in (HUMAN, *BOTS) else strongest_bot() for each in record.seats]
+    before = [each if each in (HUMAN, *BOTS) else STRONGEST for each in record.seats]
     match = _match(start, _filled(seats or before, record.players), display, as_json)
     for step in steps:
         match.reach(step)
@@ -123,11 +123,22 @@ def _resumed(
     return match
 
 
+def _prepare_bots(match: Match) -> None:
+    """The first time, this compiles the rules, which takes some seconds."""
+    if match.now.is_stopped or not set(match.seats) - {HUMAN, "random"}:
+        return
+    aside = Display.standard(stderr=True)
+    with aside.console.status(tr("The computer player is getting ready…")):
+        notices = bot(STRONGEST).prepare(match.state)
+    aside.show(*(Text(each, "yellow") for each in notices))
+
+
 def _sit(match: Match, display: Display, keeper: Keeper) -> None:
     watcher = _watcher(match.seats)
     sitting = Sitting(match, display, keeper, watcher)
     try:
         display.show(*outcome.notices(match))
+        _prepare_bots(match)
         if HUMAN in match.seats:
             display.show(Text(tr("Type a move's number, or help for the commands."), "dim"))
         if match.now.state and match.now.state.is_chance:

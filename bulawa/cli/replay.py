@@ -47,13 +47,13 @@ def _eye(record: records.Record, reveal: bool) -> int:
 def _shown(record: records.Record, tables: bool, reveal: bool) -> records.Recording:
     display, eye = Display.standard(), _eye(record, reveal)
     steps = records.retrace(record)
-    match = Match(next(steps), record.seats, [eye], display.width)
+    match = Match(next(steps), record.seats, [eye], display.size)
     journal = match.journals[eye]
     display.show(*outcome.notices(match))
     for step in steps:
         display.show(*journal.news())
         if tables and match.state.to_move is not None:
-            display.show(*Tabletop(match.scene(eye), record.seats, display.width).drawn())
+            display.show(*Tabletop(match.scene(eye), record.seats, display.size).drawn())
             journal.drawn = match.state
         match.reach(step)
     display.show(*journal.news(), Text(), *outcome.closing(match, eye))

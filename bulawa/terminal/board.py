@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from bulawa.terminal.display import flowed, joined
+from bulawa.terminal.display import Size, flowed, joined
 from bulawa.terminal.scene import Scene
 from bulawa.terminal.voice import colour
 from dsl import program as p
@@ -16,9 +16,11 @@ from dsl.types import NONE, PLAYER, Values, definite
 
 _SIGNS = "XO△□◇☆▽+"
 _MARGIN = 3
-_WIDEST_SQUARE = 7
 _NARROWEST_ROSTER = 30
-_MOST_TALL_ROWS = 8
+# A square has two lines where the screen has room for them and for a roster, and otherwise one.
+_TALL_SQUARE = 6
+_FLAT_SQUARE = 11
+_OTHER_LINES = 22
 
 
 def is_grid(places: Values) -> bool:
@@ -43,10 +45,10 @@ def abbreviations(names: Iterable[str], length: int) -> dict[str, str]:
 class Board:
     """Pieces that differ show their seat's number and name. Mere tokens show their seat's sign."""
 
-    def __init__(self, scene: Scene, places: Values, width: int) -> None:
+    def __init__(self, scene: Scene, places: Values, size: Size) -> None:
         self.scene = scene
         self.places = places
-        self.width = width
+        self.width = size.width
         self.columns = places.columns
         self.rows = len(places.names) // places.columns
         self.zones = [zone for zone in scene.program.zones if zone.place == places]
@@ -55,9 +57,12 @@ class Board:
         sorts = sum(card.kind in kinds for card in program.cards[len(program.kinds) :])
         has_more = any(kinds & zone.holder_kinds for zone in program.zones)
         self.has_tokens = sorts <= 1 and len(kinds) <= 1 and not has_more
-        self.is_tall = not self.has_tokens and self.rows <= _MOST_TALL_ROWS
-        most = max(2, (width - _MARGIN) // self.columns - 1)
-        self.square = min(most, 3 if self.has_tokens else _WIDEST_SQUARE)
+        self.is_tall = not self.has_tokens and 2 * self.rows + _OTHER_LINES <= size.height
+        self.is_tall &= (
+            self.width - _MARGIN - self.columns * (_TALL_SQUARE + 1) >= _NARROWEST_ROSTER
+        )
+        wanted = 3 if self.has_tokens else _TALL_SQUARE if self.is_tall else _FLAT_SQUARE
+        self.square = min(wanted, max(2, (self.width - _MARGIN) // self.columns - 1))
 
     def sign(self, seat: int) -> Text:
         if seat == NONE:
@@ -66,6 +71,8 @@ class Board:
         return Text.assemble((sign, f"bold {colour(seat)}"))
 
     def drawn(self, marked: Collection[str] = ()) -> list[RenderableType]:
+        if not (self.has_tokens or self._standing or marked):
+            return []
         is_numbered = self.scene.screens.items(self.places.name, "columns") == ("numbers",)
         heads = [str(n + 1) if is_numbered else ascii_lowercase[n] for n in range(self.columns)]
         letters = (each.center(self.square) for each in heads)
@@ -79,7 +86,7 @@ class Board:
         used = _MARGIN + self.columns * (self.square + 1)
         if self.has_tokens or not self._standing:
             return list(lines)
-        if self.width - used < _NARROWEST_ROSTER or len(self._standing) > len(lines) + 4:
+        if not self.is_tall or len(self._standing) > len(lines) + 4:
             return [*lines, *self._legend()]
         table = Table.grid(padding=(0, 1, 0, 0))
         table.add_column(width=used, no_wrap=True)
@@ -100,11 +107,11 @@ class Board:
     def _standing(self) -> list[int]:
         """Every piece on the board, by seat."""
         found = (piece for at in range(len(self.places.names)) for piece in self._pieces(at))
-        return sorted(dict.fromkeys(found), key=lambda piece: self.scene.s.controller[piece])
+        return sorted(dict.fromkeys(found), key=lambda piece: -self.scene.s.controller[piece])
 
     @cached_property
     def _short(self) -> dict[str, str]:
-        length = self.square - 1 if self.is_tall else 2
+        length = self.square if self.is_tall else max(2, self.square - 5)
         return abbreviations(map(self.scene.face, self._standing), length)
 
     def _square(self, place: int, marked: Collection[str]) -> list[Text]:
@@ -114,26 +121,31 @@ class Board:
             lines[0] = Text(name, "bold")
         elif not lines[0]:
             lines[0] = Text("·", "dim")
+        paint = "reverse" if name in marked else ""
+        if pieces and not self.has_tokens:
+            paint = f"black on {colour(self.scene.s.controller[pieces[-1]]) or 'white'}"
+            paint = "bold underline black on bright_white" if name in marked else paint
         for line in lines:
             line.truncate(self.square, overflow="crop")
             line.align("center", self.square)
-            if name in marked:
-                line.stylize("reverse")
+            line.stylize(paint)
         return lines[: 1 + self.is_tall]
 
     def _occupied(self, place: int, pieces: list[int]) -> list[Text]:
         scene, piece = self.scene, pieces[-1]
-        seat = scene.s.controller[piece]
+        sign = self.sign(scene.s.controller[piece])
         more = f"+{len(pieces) - 1}" if len(pieces) > 1 else ""
         if self.has_tokens:
-            return [self.sign(seat) + more, Text()]
+            return [sign + more, Text()]
         is_anchor = scene.s.plan.piles[scene.s.zone[piece]].place == place
         details = joined([*scene.facts.of_piece(piece, "square"), more] if is_anchor else [], "")
-        name = Text.assemble(self.sign(seat), (self._short[scene.face(piece)], colour(seat)))
+        name = Text(self._short[scene.face(piece)])
         if self.is_tall:
-            return [name, details]
+            gap = " " * max(0, self.square - sign.cell_len - details.cell_len)
+            return [name, sign + gap + details]
         # A number that is cut short would mislead, so the name gives way.
-        name.truncate(max(1, self.square - details.cell_len))
+        name = sign + name
+        name.truncate(max(1, self.square - details.cell_len), pad=True)
         return [name + details, Text()]
 
     def _bare(self, place: int) -> Text:
@@ -150,7 +162,7 @@ class Board:
         return joined(parts, "")
 
     def _roster(self) -> list[Text]:
-        scene, lines = self.scene, [Text()]
+        scene, lines = self.scene, []
         for piece in self._standing:
             square = Text(f"{scene.voice.place(scene.s.glimpse(piece)):<3}", "dim")
             lines.append(joined([square, scene.name(piece), scene.numbers(piece)]))

@@ -3,17 +3,27 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from rich.console import Console, RenderableType
+from attrs import frozen
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.padding import Padding
 from rich.segment import Segment, Segments
-from rich.table import Table
 from rich.text import Text
 
 from bulawa.problems import harmless
 
 WIDEST = 100
 _NARROWEST = 40
+_PIPED_HEIGHT = 50
+_WIDEST_COLUMN = 40
+_NARROWEST_TEXT = 24
 _ERASE_SCROLLBACK = "\x1b[3J"
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
 
 
 class Display:
@@ -29,6 +39,7 @@ class Display:
                 stderr=stderr,
                 color_system=None if is_plain else "auto",
                 width=WIDEST if is_piped else None,
+                height=_PIPED_HEIGHT if is_piped else None,
                 markup=False,
                 emoji=False,
                 highlight=False,
@@ -38,6 +49,10 @@ class Display:
     @property
     def width(self) -> int:
         return max(_NARROWEST, min(self.console.width, WIDEST))
+
+    @property
+    def size(self) -> Size:
+        return Size(self.width, self.console.height)
 
     def show(self, *items: RenderableType) -> None:
         options = self.console.options.update(width=self.width)
@@ -110,16 +125,41 @@ def flowed(parts: Iterable[Text], width: int, between: str = " · ", margin: int
     return lines
 
 
-def aligned(rows: Sequence[Sequence[RenderableType]], margin: int = 2) -> Table:
-    """Columns with no lines. Only the last one wraps, and an empty one takes no room."""
-    used = [at for at in range(len(rows[0])) if any(row[at] for row in rows)] if rows else []
-    table = Table.grid(padding=(0, 2, 0, 0))
-    for at in used:
-        is_last = at == used[-1]
-        table.add_column(no_wrap=not is_last, max_width=None if is_last else 45, overflow="fold")
-    for row in rows:
-        table.add_row(*(row[at] for at in used))
-    outer = Table.grid()
-    outer.add_column(width=margin)
-    outer.add_row("", table)
-    return outer if margin else table
+def aligned(rows: Sequence[Sequence[Text]], margin: int = 2, *, wraps: bool = True) -> Group:
+    """Columns with no lines. A row's last cell takes the rest of the line, and widens no column."""
+    filled = [list(row[: max(n + 1 for n, cell in enumerate(row) if cell)]) for row in rows]
+    widths = [
+        max((row[at].cell_len for row in filled if at + 1 < len(row)), default=0)
+        for at in range(max(map(len, filled), default=0))
+    ]
+    lines = []
+    for *cells, last in filled:
+        start = Text(" " * margin)
+        for cell, width in zip(cells, widths, strict=False):
+            padding = max(0, min(width, _WIDEST_COLUMN) - cell.cell_len)
+            start += cell + " " * (padding + 2) if width else ""
+        lines.append(_Hanging(start, last, wraps))
+    return Group(*lines)
+
+
+@frozen
+class _Hanging:
+    """A text whose later lines start under its first, or near the margin if room is short."""
+
+    start: Text
+    text: Text
+    wraps: bool
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        room = options.max_width - self.start.cell_len
+        if not self.wraps and room > 0:
+            line = self.start + self.text
+            line.truncate(options.max_width, overflow="ellipsis")
+            yield line
+        elif room < _NARROWEST_TEXT < self.text.cell_len or room <= 0:
+            yield self.start
+            yield Padding(self.text, (0, 0, 0, 6))
+        else:
+            for number, line in enumerate(self.text.wrap(console, room, overflow="fold")):
+                line.rstrip()
+                yield (Text(" " * self.start.cell_len) if number else self.start) + line

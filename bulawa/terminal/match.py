@@ -11,6 +11,7 @@ from bulawa.moves import Move
 from bulawa.records import Recording
 from bulawa.state import State
 from bulawa.terminal.board import is_grid
+from bulawa.terminal.display import Size
 from bulawa.terminal.scene import Scene, Style
 from bulawa.terminal.story import Story
 from bulawa.terminal.table import Tabletop
@@ -19,10 +20,7 @@ from dsl.words import tr
 from interpreter import log
 
 HUMAN = "human"
-
-
-def strongest_bot() -> str:
-    return next(name for name in ("mcts", "greedy", "random") if name in bots.BOTS)
+STRONGEST = "mcts"
 
 
 @define
@@ -52,11 +50,11 @@ class Match:
     """`eyes` are those for whom a journal is kept."""
 
     def __init__(
-        self, start: Recording, seats: Sequence[str], eyes: Iterable[int], width: int
+        self, start: Recording, seats: Sequence[str], eyes: Iterable[int], size: Size
     ) -> None:
         self.now = start
         self.seats = tuple(seats)
-        self.width = width
+        self.size = size
         self.style = Style(start.game._engine(start.players).program)
         self.journals = {eye: Journal() for eye in eyes}
         self._landmarks: list[_Landmark] = []
@@ -91,7 +89,7 @@ class Match:
             if zone.place and zone.gathered is not None and not is_grid(zone.place)
             if before._s.zones[zone.gathered] and not after._s.zones[zone.gathered]
         ]
-        table = Tabletop(Scene(before, self.style, eye), self.seats, self.width)
+        table = Tabletop(Scene(before, self.style, eye), self.seats, self.size)
         return [part for places in dict.fromkeys(swept) for part in table.area(places)]
 
     def play(self, move: Move, *, can_undo: bool = False) -> None:

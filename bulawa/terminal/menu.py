@@ -12,7 +12,7 @@ from bulawa.terminal.display import aligned, joined
 from bulawa.terminal.scene import Scene
 from bulawa.terminal.voice import ARROW
 from dsl.diagnostics import fold
-from dsl.types import NONE, Values, definite
+from dsl.types import NONE, Type, Values, definite
 from dsl.words import tr
 from interpreter.plan import is_piece
 from interpreter.state import RawMove
@@ -127,11 +127,7 @@ class Menu:
         """The squares of a grid that are being picked from: empty ones, or those of targets."""
         scene, found = self.scene, set()
         for option in self.options:
-            offer = scene.program.offers[option.start[0]]
-            at = max(len(self.chosen) - 1, offer.given)
-            if at + 1 >= len(option.start) or option.start[at + 1] == NONE:
-                continue
-            of, value = definite(offer.parameters[at].type), option.start[at + 1]
+            of, value = self._picked(option)
             if isinstance(of, Values) and is_grid(of):
                 found.add(of.names[value])
             elif is_piece(of) and self.chosen:
@@ -153,7 +149,9 @@ class Menu:
             heading = f"{self.label(self.chosen)}{ARROW}{self.scene.voice.term(wanted)}?"
             lines.append(Text(heading, "bold"))
         if any(any(each) for each in details):
-            lines.append(aligned([[e, *more] for e, more in zip(entries, details, strict=True)]))
+            rows = [[entry, *more] for entry, more in zip(entries, details, strict=True)]
+            # Beside a board, lines are scarce; `show` gives a text that is cut short.
+            lines.append(aligned(rows, wraps=not self._is_on_a_board()))
         else:
             lines += _in_columns(entries, width)
         notes = [] if self.is_whole else [tr("0 goes back")]
@@ -163,14 +161,30 @@ class Menu:
 
     def _details(self, option: Option, detailed: set[int]) -> list[Text]:
         """The numbers and text of the card that an option names, unless they are in view."""
+        piece = self._piece(option)
+        if piece == NONE:
+            return []
+        has_namesake = self.names[piece] != self.scene.voice.value(
+            self.scene.s.plan.any_piece, piece
+        )
+        return self.scene.row(piece)[1:] if has_namesake or piece not in detailed else []
+
+    def _is_on_a_board(self) -> bool:
         scene = self.scene
-        offer = scene.program.offers[option.start[0]]
+        pieces = (each for each in map(self._piece, self.page) if each != NONE)
+        return any(scene.voice.place(scene.s.glimpse(each)) for each in pieces)
+
+    def _piece(self, option: Option) -> int:
+        of, value = self._picked(option)
+        return value if is_piece(of) else NONE
+
+    def _picked(self, option: Option) -> tuple[Type | None, int]:
+        """The first thing that an option adds to what is chosen already."""
+        offer = self.scene.program.offers[option.start[0]]
         at = max(len(self.chosen) - 1, offer.given)
-        if at + 1 < len(option.start) and is_piece(offer.parameters[at].type):
-            piece = option.start[at + 1]
-            if piece != NONE and piece not in detailed:
-                return scene.row(piece)[1:]
-        return [Text(), Text()]
+        if at + 1 >= len(option.start) or option.start[at + 1] == NONE:
+            return None, NONE
+        return definite(offer.parameters[at].type), option.start[at + 1]
 
 
 def _common_start(moves: Sequence[RawMove]) -> RawMove:

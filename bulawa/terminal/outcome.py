@@ -40,7 +40,7 @@ def closing(match: Match, eye: int) -> list[RenderableType]:
     if now.state is None or now.fault:
         # The rules stopped halfway through a step, so there is no sound table to draw.
         return [Text(str(now.fault), "bold red")]
-    table = Tabletop(match.scene(eye), match.seats, match.width).drawn()
+    table = Tabletop(match.scene(eye), match.seats, match.size).drawn()
     if now.broken:
         claim = match.style.lexicon.text(now.broken.text)
         message = tr("an invariant is broken: {claim}", claim=claim)

@@ -1,6 +1,7 @@
 """The answers to `why`: the rule that forbids a move, or the card that allows it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -13,6 +14,7 @@ from bulawa.terminal.workings import Workings, citation, clause_citation
 from dsl import program as p
 from dsl.types import NUMBER, Values, definite
 from dsl.words import tr
+from interpreter.derivations import Refused
 from interpreter.explain import Cause, Hearing, Refusal
 from interpreter.naming import Namer, quoted, seat_name, words_of
 from interpreter.state import RawMove
@@ -37,8 +39,6 @@ class Reasons:
 
     def answer(self, typed: str, legal: Sequence[RawMove]) -> list[RenderableType]:
         """`legal` are the legal moves that the words may mean."""
-        if len(legal) == 1 and not self._matching(typed):
-            return self._allowed(legal[0])
         refusals = self._matching(typed)
         if not refusals and (legal or not typed):
             lines = [line for move in legal[:_MOST_MOVES] for line in self._allowed(move)]
@@ -51,16 +51,33 @@ class Reasons:
         return lines or self._refused(self._spelt(typed), [], in_full=True)
 
     def _matching(self, typed: str) -> dict[Refusal, list[RawMove]]:
-        """The refused moves that have the words, or all of them, gathered by their reason."""
+        """The refused moves that have the words, or all of them, gathered by their causes.
+
+        Of those that a person would call by one name, the one that met most needs is kept.
+        """
         hearing, voice = self.hearing, self.scene.voice
-        moves = [*(each.move for each in hearing.refused), *hearing.set_aside]
-        texts = [(voice.move(move), self.namer.moves([move])[0]) for move in moves]
-        found: dict[tuple[str, tuple[Cause, ...]], tuple[Refusal, list[RawMove]]] = {}
-        for at in best_matches(typed, texts) if typed else range(len(moves)):
-            is_refused = at < len(hearing.refused)
-            refusal = hearing.reason(hearing.refused[at]) if is_refused else hearing.demand()
-            found.setdefault((refusal.message, refusal.causes), (refusal, []))[1].append(moves[at])
+        named: dict[str, Refused | RawMove] = {voice.move(m): m for m in hearing.set_aside}
+        legal = set(map(voice.move, self.scene.s.moves))
+        for each in hearing.refused:
+            rival = named.setdefault(label := voice.move(each.move), each)
+            if isinstance(rival, Refused) and self._needs_met(each) > self._needs_met(rival):
+                named[label] = each
+        entries = [(label, each) for label, each in named.items() if label not in legal]
+        found: dict[tuple[Cause, ...], tuple[Refusal, list[RawMove]]] = {}
+        texts = [(label,) for label, _ in entries]
+        for at in best_matches(typed, texts) if typed else range(len(entries)):
+            match entries[at][1]:
+                case Refused() as refused:
+                    refusal, move = hearing.reason(refused), refused.move
+                case move:
+                    refusal = hearing.demand()
+            found.setdefault(refusal.causes, (refusal, []))[1].append(move)
         return dict(found.values())
+
+    def _needs_met(self, refused: Refused) -> int:
+        """An action's needs are numbered in a run, which ends with its permission."""
+        earlier = reversed(self.scene.program.needs[: refused.need])
+        return len(list(takewhile(lambda need: need.sort != "permission", earlier)))
 
     def _spelt(self, typed: str) -> Refusal:
         return self.hearing.refusal(language_free(self.scene, typed))
@@ -68,17 +85,13 @@ class Reasons:
     def _refused(
         self, refusal: Refusal, moves: Sequence[RawMove], *, in_full: bool
     ) -> list[RenderableType]:
-        labels = list(dict.fromkeys(map(self.scene.voice.move, moves)))
-        named = ", ".join(labels[:_MOST_MOVES]) + (", …" if len(labels) > _MOST_MOVES else "")
+        named = self.scene.voice.move(moves[0]) if moves else ""
         reason = Text(refusal.message if named else _sentence(refusal.message), "bold")
-        lines: list[RenderableType] = [joined([named, reason], ": ")]
+        others = tr("(and {count} more like it)", count=len(moves) - 1) if len(moves) > 1 else ""
+        lines: list[RenderableType] = [joined([joined([named, reason], ": "), Text(others, "dim")])]
         if in_full:
             workings, rules = Workings(self.scene), self.scene.program.rules
-            numbers = [
-                each
-                for each in refusal.derivations
-                if rules[each.rule].result == NUMBER and (len(moves) <= 1 or each.applied)
-            ]
+            numbers = [each for each in refusal.derivations if rules[each.rule].result == NUMBER]
             more = [*map(workings.line, numbers[:_MOST_MOVES]), *self._cited(refusal.causes)]
             lines += [Padding(each, (0, 0, 0, 2)) for each in more]
         return lines

@@ -76,7 +76,7 @@ class Scene:
 
     def row(self, piece: int, copies: int = 1) -> list[Text]:
         """A piece's name, numbers and text, for a table with those three columns."""
-        name = self.name(piece) + (f" ×{copies}" if copies > 1 else "")
+        name = joined([f"{copies}×" if copies > 1 else "", self.name(piece)])
         return [name, self.numbers(piece), self.rules_text(self.card(piece))]
 
     def rows(self, pieces: Iterable[int]) -> list[list[Text]]:

@@ -11,7 +11,7 @@ from bulawa.terminal import reading
 from bulawa.terminal.commands import command_in, help_lines
 from bulawa.terminal.display import Display, joined
 from bulawa.terminal.keeping import Keeper, for_a_shell
-from bulawa.terminal.match import HUMAN, Match, strongest_bot
+from bulawa.terminal.match import HUMAN, STRONGEST, Match
 from bulawa.terminal.menu import Menu, best_matches
 from bulawa.terminal.reasons import Reasons, language_free
 from bulawa.terminal.scene import Scene, eye_of
@@ -160,7 +160,7 @@ class Sitting:
 
     def _draw(self, menu: Menu, *, with_table: bool = False) -> None:
         scene, marked = menu.scene, menu.marked()
-        table = Tabletop(scene, self.match.seats, self.display.width)
+        table = Tabletop(scene, self.match.seats, self.display.size)
         parts = table.drawn(marked)
         if with_table or marked:
             self.display.show(Text(), *parts)
@@ -201,7 +201,7 @@ class Sitting:
         if name == "show":
             return reading.read(scene, rest)
         if name == "hint":
-            move = scene.s.moves[match.state.moves().index(match.choice_of(strongest_bot()))]
+            move = scene.s.moves[match.state.moves().index(match.choice_of(STRONGEST))]
             return [Text(tr("A bot would play: {move}", move=menu.label(move)))]
         if name == "undo":
             refusal = match.undo()

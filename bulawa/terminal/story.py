@@ -151,7 +151,7 @@ class _Passage:
         return self._of(aside.seat, f"{aside.before} {listed}{aside.after}".lstrip())
 
     def _of(self, seat: int, text: str) -> Text:
-        if seat == NONE:
+        if seat in (NONE, self.seat):
             return Text(text, "dim")
         return Text.assemble(self.voice.coloured(seat), (f": {text}", "dim"))
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bulawa.terminal.board import Board, is_grid
-from bulawa.terminal.display import aligned, flowed, joined
+from bulawa.terminal.display import Size, aligned, flowed, joined
 from bulawa.terminal.scene import Scene, tallied
 from bulawa.terminal.voice import colour
 from dsl import program as p
@@ -24,10 +24,11 @@ _NARROWEST_COLUMN = 16
 class Tabletop:
     """`detailed` gathers the pieces whose text is drawn, so that a menu need not repeat it."""
 
-    def __init__(self, scene: Scene, seats: Sequence[str], width: int) -> None:
+    def __init__(self, scene: Scene, seats: Sequence[str], size: Size) -> None:
         self.scene = scene
         self.seats = seats
-        self.width = width
+        self.size = size
+        self.width = size.width
         self.detailed: set[int] = set()
 
     def drawn(self, marked: Collection[str] = ()) -> list[RenderableType]:
@@ -51,7 +52,7 @@ class Tabletop:
 
     def area(self, places: Values, marked: Collection[str] = ()) -> list[RenderableType]:
         if is_grid(places):
-            return Board(self.scene, places, self.width).drawn(marked)
+            return Board(self.scene, places, self.size).drawn(marked)
         if len(places.names) * _NARROWEST_COLUMN <= self.width:
             return [self._columns(places)]
         return self._track(places)
@@ -73,7 +74,7 @@ class Tabletop:
         who = tr("you") if seat == scene.seat else who
         name = Text.assemble((scene.voice.player(seat), f"bold {colour(seat)}"))
         if grids := [each for each in self.places() if is_grid(each)]:
-            name = joined([Board(scene, grids[0], self.width).sign(seat), name])
+            name = joined([Board(scene, grids[0], self.size).sign(seat), name])
         name.append(f" ({who})" if who else "", "dim")
         if scene.s.cells[p.OUT_CELLS + seat]:
             return [joined([name, tr("out of the game")], " · ")]
@@ -83,7 +84,8 @@ class Tabletop:
     def _holdings(self, heading: Text, holder: p.Holder, seat: int) -> list[RenderableType]:
         """One line with a word on each pile, and then the cards that are worth reading."""
         scene = self.scene
-        summaries, rows, hand = [heading], [], []
+        summaries: list[Text] = [heading]
+        rows: list[list[Text]] = []
         piles = scene.piles(holder, seat)
         private = [zone for zone, _ in piles if zone.faces is p.Audience.OWNER]
         own_hand = private[0] if private and seat == scene.seat else None
@@ -92,19 +94,17 @@ class Tabletop:
             if not pieces or scene.screens.hides(zone.name) or not scene.voice.sees_backs(index):
                 continue
             label = Text(scene.lexicon.word(zone.name, "zone"), "dim")
-            is_read = zone.in_play or zone is own_hand or scene.screens.lists(zone.name)
-            read = scene.rows(pieces) if is_read else []
-            plain = [row[0] for row in read if not (row[1] or row[2])]
-            if len(plain) < len(read):
-                read = [row for row in read if row[1] or row[2]]
-                hand += flowed([Text("  ") + label, *plain], self.width, "  ") if plain else []
-                rows += [[Text() if at else label, *row] for at, row in enumerate(read)]
-                self.detailed.update(pieces)
-            elif read:
-                hand += flowed([Text("  ") + label, *plain], self.width, "  ", label.cell_len + 4)
-            else:
+            is_listed = scene.screens.lists(zone.name) and seat in (scene.seat, NONE)
+            if not (zone.in_play or zone is own_hand or is_listed):
                 summaries.append(joined([label, self._summary(zone, pieces)]))
-        return [*flowed(summaries, self.width), *([aligned(rows)] if rows else []), *hand]
+                continue
+            # Cards with nothing but a name share a line.
+            read = scene.rows(pieces)
+            plain = joined((name for name, *more in read if not any(more)), "  ")
+            read = [[plain]] * bool(plain) + [row for row in read if any(row[1:])]
+            rows += [[Text() if at else label, *row] for at, row in enumerate(read)]
+            self.detailed.update(pieces)
+        return [*flowed(summaries, self.width), aligned(rows)]
 
     def _summary(self, zone: p.Zone, pieces: Sequence[int]) -> str:
         """The faces if they are few, else the backs if they differ in a hand, else the count."""
@@ -116,7 +116,7 @@ class Tabletop:
         if seen:
             listed = tallied(faces)
             is_short = len(listed) <= _LONGEST_LISTED or zone.faces is not p.Audience.ALL
-            return listed if is_short else str(len(pieces))
+            return listed if is_short or scene.screens.lists(zone.name) else str(len(pieces))
         backs = {scene.program.kinds[kind].back for kind in zone.kinds}
         return tallied(faces) if len(backs) > 1 else str(len(pieces))
 

@@ -15,7 +15,16 @@ from interpreter.state import RawMove, State
 from interpreter.wording import GAP, Lexicon
 
 ARROW = " → "
-SEAT_COLOURS = ("cyan", "red", "green", "yellow", "magenta", "blue", "bright_cyan", "bright_red")
+SEAT_COLOURS = (
+    "cyan",
+    "bright_red",
+    "green",
+    "yellow",
+    "magenta",
+    "bright_blue",
+    "bright_cyan",
+    "red",
+)
 
 
 def colour(seat: int) -> str:
