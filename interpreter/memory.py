@@ -7,6 +7,7 @@ alone, and never from which piece is which. With `s.doubt` empty, as in a playou
 """
 
 from collections.abc import Sequence
+from itertools import compress, count
 
 from dsl.program import ALL_EYES, PUBLIC_EYE
 from dsl.types import NONE
@@ -85,11 +86,12 @@ def _spread(s: State, doubt: list[int], piece: int, target: int) -> None:
     old, new = s.plan.hideouts[s.zone[piece]], s.plan.hideouts[target]
     if old != new:
         _rule_out(s, doubt, target)
-        back, owner = s.back, s.owner
-        its_back, its_owner, both = back[piece], owner[piece], old | new
-        for each, hideouts in enumerate(doubt):
-            if hideouts & both == old and back[each] == its_back and owner[each] == its_owner:
-                doubt[each] = hideouts | new
+        narrow = {hideouts for hideouts in set(doubt) if hideouts & (old | new) == old}
+        if narrow:
+            back, owner = s.back, s.owner
+            for each in compress(count(), map(narrow.__contains__, doubt)):
+                if back[each] == back[piece] and owner[each] == owner[piece]:
+                    doubt[each] |= new
 
 
 def _rule_out(s: State, doubt: list[int], pile: int) -> None:

@@ -59,8 +59,9 @@ def _relocate(s: State, site: int, piece: int, target: int, bottom: int, down: i
     s.zone[piece] = target
     if changes_zone:
         _arrive(s, piece, old, new)
-    if plan.standing[card] and (changes_zone or controller != was_controller or down != was_down):
-        effects.refresh(s, piece)
+    if plan.standing[card] and (old.bears_text or new.bears_text):
+        if changes_zone or controller != was_controller or down != was_down:
+            effects.refresh(s, piece)
     if s.log:
         eyes = sight if source == GONE else was_seen | sight
         s.log = (Moved(piece, card, source, target, eyes, down), s.log)

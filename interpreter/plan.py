@@ -21,6 +21,8 @@ class Pile:
     place: int = NONE
     sight: int = p.ALL_EYES
     in_play: bool = False
+    # Whether any card's text can be in force here.
+    bears_text: bool = False
     is_deck: bool = False
     gathered: int | None = None
     covered: tuple[tuple[int, ...], ...] | None = None
@@ -55,7 +57,8 @@ class Plan:
     @classmethod
     def of(cls, program: p.Program) -> "Plan":
         holders = frozenset[int]().union(*(zone.holder_kinds for zone in program.zones))
-        piles = tuple(_pile(program, *each) for each in enumerate(program.layout.instances))
+        named = {each.zone for card in program.cards for each in card.standing}
+        piles = tuple(_pile(program, *each, named) for each in enumerate(program.layout.instances))
         bits = cycle(2 << number for number in range(30))
         return cls(
             program,
@@ -78,7 +81,7 @@ def _pieces(types: list[Type]) -> tuple[int, ...]:
     return tuple(position for position, of in enumerate(types) if is_piece(of))
 
 
-def _pile(program: p.Program, index: int, instance: p.Instance) -> Pile:
+def _pile(program: p.Program, index: int, instance: p.Instance, named: set[int | None]) -> Pile:
     if instance.zone == NONE:
         return Pile(NONE)
     zone = program.zones[instance.zone]
@@ -94,6 +97,7 @@ def _pile(program: p.Program, index: int, instance: p.Instance) -> Pile:
         # A face that only its owner sees is given to its controller's eye as it arrives.
         {p.Audience.ALL: p.ALL_EYES, p.Audience.OWNER: 0}.get(zone.faces, p.REFEREE_EYE),
         zone.in_play,
+        zone.in_play or instance.zone in named,
         zone.is_deck,
         zone.gathered,
         covered,
