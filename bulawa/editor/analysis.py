@@ -9,8 +9,7 @@ from bulawa.building import build, link_files
 from bulawa.editor.names import Declared, declared_in
 from bulawa.library import SUFFIX, Shelf
 from dsl import ast
-from dsl.check.driver import _declare
-from dsl.check.game import Game
+from dsl.check.driver import built_in_names
 from dsl.check.scenarios import settings_used
 from dsl.compiler import Compiled, compile_game, in_order
 from dsl.diagnostics import Diagnostic, Mistake, Span
@@ -43,9 +42,7 @@ class Analysis:
 
     @cached_property
     def built_in(self) -> list[str]:
-        game = Game(self.linked, range(2, 3), 2)
-        _declare(game, Settings())
-        return sorted({*game.built_in, *game.constants, "you", "this"})
+        return built_in_names(self.linked)
 
     def meanings_of(self, node: ast.Card) -> dict[str, str]:
         program = self.compiled.program

@@ -18,7 +18,6 @@ _CURSOR = "cursor"
 class Outlook:
     keywords: frozenset[str]
     takes_name: bool
-    takes_text: bool
 
 
 class _Scout(Reader):
@@ -61,4 +60,4 @@ def outlook(enclosing: Sequence[str], before: str) -> Outlook | None:
     spelling = grammar().spelling
     spellings = (spelling.get(each, "") for each in scout.expected)
     keywords = frozenset(each for each in spellings if each[:1].isalpha() and len(each) > 1)
-    return Outlook(keywords, "NAME" in scout.expected, "STRING" in scout.expected)
+    return Outlook(keywords, "NAME" in scout.expected)
