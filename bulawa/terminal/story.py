@@ -19,6 +19,7 @@ from interpreter.plan import is_piece
 # Declining is not told: nobody learns whether a player had an answer.
 WAYS_OUT = ("decline", "done")
 _MOST_NAMES = 8
+_LIST = "\0"
 
 
 def is_way_out(program: p.Program, offer: int) -> bool:
@@ -27,11 +28,10 @@ def is_way_out(program: p.Program, offer: int) -> bool:
 
 @define
 class _Aside:
-    """Events of one sort between two moves, told in one line. The words go around the list."""
+    """Events of one sort between two moves, told in one line. The items go at _LIST in the pattern."""
 
     seat: int
-    before: str
-    after: str = ""
+    pattern: str
     items: list[str] = Factory(list)
     is_dice: bool = False
 
@@ -113,15 +113,18 @@ class _Passage:
                 self._moved(event)
             case log.Shown(glimpse=seen) if seen.eyes & self.voice.eye:
                 if seen.piece not in self.shown:
-                    aside = self._aside(seen.controller, tr("shows"))
+                    aside = self._aside(seen.controller, tr("shows {cards}", cards=_LIST))
                     aside.items.append(self._piece(seen))
             case log.Shuffled():
                 pile = self.voice.plan.piles[event.zone]
-                self._aside(pile.seat, tr("shuffles")).items.append(self.voice.zone(pile.zone))
+                self._aside(pile.seat, tr("shuffles {zones}", zones=_LIST)).items.append(
+                    self.voice.zone(pile.zone)
+                )
             case log.Chanced():
                 of = self.program.chances[event.chance].type
                 if not is_piece(of):
-                    aside = self._aside(NONE, tr("rolled:") if of == NUMBER else tr("by lot:"))
+                    pattern = tr("rolled:") if of == NUMBER else tr("by lot: {lots}", lots=_LIST)
+                    aside = self._aside(NONE, pattern)
                     aside.items.append(self.voice.value(of, event.value))
                     aside.is_dice = of == NUMBER
             case log.Changed():
@@ -144,19 +147,19 @@ class _Passage:
 
     def _line(self, aside: _Aside) -> Text:
         if aside.is_dice:
-            return joined([Text(aside.before, "dim"), _dice(aside)])
+            return joined([Text(aside.pattern, "dim"), _dice(aside)])
         listed = tallied(aside.items)
         if len(set(aside.items)) > _MOST_NAMES:
             listed = tr_count("{count} card", "{count} cards", len(aside.items))
-        return self._of(aside.seat, f"{aside.before} {listed}{aside.after}".lstrip())
+        return self._of(aside.seat, aside.pattern.replace(_LIST, listed))
 
     def _of(self, seat: int, text: str) -> Text:
         if seat in (NONE, self.seat):
             return Text(text, "dim")
         return Text.assemble(self.voice.coloured(seat), (f": {text}", "dim"))
 
-    def _aside(self, seat: int, before: str, after: str = "") -> _Aside:
-        return self.asides.setdefault((seat, before, after), _Aside(seat, before, after))
+    def _aside(self, seat: int, pattern: str) -> _Aside:
+        return self.asides.setdefault((seat, pattern), _Aside(seat, pattern))
 
     def _piece(self, glimpse: log.Glimpse) -> str:
         return self.voice.then([glimpse]).value(self.voice.plan.any_piece, glimpse.piece)
@@ -203,19 +206,23 @@ class _Passage:
         if seat == NONE and voice.plan.piles[where].sight == p.ALL_EYES:
             seat = self.scene.s.controller[event.piece]
         if event.target == p.GONE:
-            self._aside(seat, tr("loses")).items.append(self._piece(glimpse))
+            self._aside(seat, tr("loses {cards}", cards=_LIST)).items.append(self._piece(glimpse))
         elif event.source == event.target:
-            self._aside(seat, tr("turns down")).items.append(self._piece(glimpse))
+            self._aside(seat, tr("turns down {cards}", cards=_LIST)).items.append(
+                self._piece(glimpse)
+            )
         elif source.is_deck and target.seat != NONE and not target.in_play and not target.is_deck:
-            self._aside(seat, tr("draws")).items.append(voice.face(glimpse))
+            self._aside(seat, tr("draws {cards}", cards=_LIST)).items.append(voice.face(glimpse))
         elif target.piece != NONE:
             holder = voice.value(voice.plan.any_piece, target.piece)
-            self._aside(seat, "", ARROW + holder).items.append(voice.face(glimpse))
+            self._aside(seat, _LIST + ARROW + holder).items.append(voice.face(glimpse))
         elif place := voice.place(glimpse._replace(zone=event.target)):
             name = voice.face(glimpse) if event.source == p.GONE else self._piece(glimpse)
-            self._aside(seat, "").items.append(name + ARROW + place)
+            self._aside(seat, _LIST).items.append(name + ARROW + place)
         else:
-            self._aside(seat, "", ARROW + voice.zone(target.zone)).items.append(voice.face(glimpse))
+            self._aside(seat, _LIST + ARROW + voice.zone(target.zone)).items.append(
+                voice.face(glimpse)
+            )
 
     def _changed(self, event: log.Changed) -> None:
         variable = self.program.variables[event.variable]
