@@ -28,7 +28,7 @@ def is_way_out(program: p.Program, offer: int) -> bool:
 
 @define
 class _Aside:
-    """Events of one sort between two moves, told in one line. The items go at _LIST in the pattern."""
+    """Events of one sort, told in one line. The items go at _LIST in the pattern."""
 
     seat: int
     pattern: str
