@@ -145,8 +145,18 @@ class Hearing:
             if self.program.rules[each.rule].name in named or each.value == 0
         ]
         reasons, blamed = self._blame(asked)
-        reasons.append(tr("{rest} is not among the choices for: {what}", rest=rest, what=what))
+        reasons.append(self._not_offered(rest, what, move[: offer.given + len(trail)]))
         return Refusal(reasons[0], tuple(dict.fromkeys(blamed + causes)), tuple(asked))
+
+    def _not_offered(self, rest: str, what: str, start: RawMove) -> str:
+        of = self.program.offers[start[0]].parameters[len(start) - 1].type
+        values = dict.fromkeys(m[len(start)] for m in self.s.moves if m[: len(start)] == start)
+        offered = [self.voice.value(of, each) for each in values]
+        rest = rest.replace('"', "")
+        message = tr('"{rest}" is no {what} that can be picked now', rest=rest, what=what)
+        if guess := nearest(rest, offered) or nearest(rest.partition(" ")[0], offered):
+            return f"{message}; {tr('did you mean {guess}?', guess=guess)}"
+        return message
 
     def _completed(self, words: Sequence[str], move: RawMove) -> RawMove:
         """The move, with as many more arguments as the words spell, offered or not."""

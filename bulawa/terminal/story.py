@@ -154,7 +154,9 @@ class _Passage:
         return self._of(aside.seat, aside.pattern.replace(_LIST, listed))
 
     def _of(self, seat: int, text: str) -> Text:
-        if seat in (NONE, self.seat):
+        """A player is not named again under their own move, if all that follows is theirs."""
+        seats = {each.seat for each in (*self.asides.values(), *self.changes.values())}
+        if seat == NONE or seats <= {self.seat, NONE}:
             return Text(text, "dim")
         return Text.assemble(self.voice.coloured(seat), (f": {text}", "dim"))
 
