@@ -41,7 +41,9 @@ class CardSet:
         found = found or [each for each in armies if fold(name) in fold(each.name)]
         if len(found) != 1:
             known = ", ".join(each.name for each in armies) or "-"
-            raise SettingError(tr("{name} does not name one of the armies: {known}", name=name, known=known))
+            raise SettingError(
+                tr("{name} does not name one of the armies: {known}", name=name, known=known)
+            )
         return found[0]
 
 

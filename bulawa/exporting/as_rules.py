@@ -1,8 +1,8 @@
 """Writes cards as an expansion's rule file."""
 
 import os
-from pathlib import Path
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from bulawa.exporting.listing import Entry, Group
 from bulawa.library import bundled

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from bulawa.exporting.listing import Entry, Group
 from bulawa.sheets.convert import SHARED
@@ -12,7 +13,6 @@ from bulawa.sheets.headings import WORDINGS, Headings, heading_for
 from bulawa.sheets.vocabulary import Vocabulary
 from dsl import words
 from dsl.words import tr
-from pathlib import Path
 
 Table = list[list[str]]
 _INTEGER = re.compile("0|-?[1-9][0-9]{0,9}")
@@ -35,8 +35,13 @@ class _RowWriter:
         self._headings = Headings(vocabulary)
         self._settings = sorted(vocabulary.settings(), key=lambda each: -len(each[1]))
         said = {key for group in groups for each in group.entries for key in each.wordings}
-        self._wordings = {key: self._wording(key, said) for key in sorted(said, key=lambda each: (each[1] != language, each))}
-        fields = [each for each in (*vocabulary.words, *vocabulary.fields) if each in vocabulary.fields]
+        self._wordings = {
+            key: self._wording(key, said)
+            for key in sorted(said, key=lambda each: (each[1] != language, each))
+        }
+        fields = [
+            each for each in (*vocabulary.words, *vocabulary.fields) if each in vocabulary.fields
+        ]
         self.order = [
             *map(self._role, ("army", "kind", "name")),
             *(heading for (what, _), heading in self._wordings.items() if what == "name"),
@@ -49,7 +54,11 @@ class _RowWriter:
 
     def _role(self, role: str) -> str:
         own = self._vocabulary.words.get(role, {}).get(self._language)
-        return own[0] if own and role not in self._vocabulary.fields else heading_for(role, self._language)
+        return (
+            own[0]
+            if own and role not in self._vocabulary.fields
+            else heading_for(role, self._language)
+        )
 
     def _word(self, key: str) -> str:
         return self._vocabulary.word(key, self._language)
@@ -61,7 +70,9 @@ class _RowWriter:
         return self._role(what) if is_plain else f"{self._role(what)} {language.upper()}"
 
     def rows(self, group: Group) -> Iterator[dict[str, str]]:
-        army = SHARED[group.heading][self._language == "pl"] if group.heading in SHARED else group.name
+        army = (
+            SHARED[group.heading][self._language == "pl"] if group.heading in SHARED else group.name
+        )
         colour = {self._role("army_colour"): group.colour or ""}
         if group.script:
             yield {self._role("army"): army, self._role("script"): "\n".join(group.script)}
@@ -91,7 +102,9 @@ class _RowWriter:
         for key, values in self._settings:
             if values.items() <= entry.fields.items() and values.keys() & left.keys():
                 if len(values) > 1 or not any(map(_INTEGER.fullmatch, values.values())):
-                    if row.setdefault(self._word(next(iter(values))), self._word(key)) == self._word(key):
+                    if row.setdefault(
+                        self._word(next(iter(values))), self._word(key)
+                    ) == self._word(key):
                         left = {name: value for name, value in left.items() if name not in values}
         for name, value in left.items():
             heading = self._word(name)
@@ -118,7 +131,7 @@ def sheet_file(table: Table, path: Path) -> bytes:
 
 
 def _csv(table: Table) -> bytes:
-    """As Excel opens it by a double click: with a byte-order mark, and in Poland with semicolons."""
+    """As Excel opens it by a double click: with a byte-order mark, in Poland with semicolons."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if words.language() == "pl" else ",")
     for row in table:

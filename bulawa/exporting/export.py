@@ -1,6 +1,5 @@
 """Writes the cards, reads them back, and says what was lost on the way."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from bulawa.errors import BulawaError, RulesError
 from bulawa.exporting.as_rules import reference_to, rule_file
 from bulawa.exporting.as_sheet import sheet_file, table_of
 from bulawa.exporting.listing import Group, block_at, groups_of
-from bulawa.library import SUFFIX, Shelf, bundled
+from bulawa.library import SUFFIX, Shelf
 from bulawa.sheets.headings import heading_for
 from bulawa.sheets.transcript import quoted
 from bulawa.sheets.vocabulary import vocabulary_of
@@ -34,9 +33,7 @@ class Export:
     losses: list[str]
 
 
-def export(
-    cards: CardSet, path: Path, armies: Sequence[str], options: Mapping[str, str]
-) -> Export:
+def export(cards: CardSet, path: Path, armies: Sequence[str], options: Mapping[str, str]) -> Export:
     """Writes nothing to the disk. Raises BulawaError."""
     groups = groups_of(cards, cards.armies(armies), only_armies=bool(armies))
     if not groups:
@@ -56,7 +53,9 @@ def export(
         for node in others:
             if not _is_in_sheet(node, groups):
                 line = next(x for x in block_at(node, sources[node.span.file]) if x[0] != "#")
-                losses.append(tr("a sheet cannot carry {place}: {line}", place=node.span, line=line))
+                losses.append(
+                    tr("a sheet cannot carry {place}: {line}", place=node.span, line=line)
+                )
     losses += _lost_pictures(cards, groups, path)
     losses += _differences(groups, bases, path, data, options)
     return Export(data, sum(len(each.entries) for each in groups), losses)
@@ -84,7 +83,10 @@ def _is_in_sheet(node: ast.Node, groups: Sequence[Group]) -> bool:
     if isinstance(node, ast.PlainKeywords):
         used = {word for group in groups for entry in group.entries for word in entry.keywords}
         return all(each.text in used for each in node.names)
-    return isinstance(node, ast.Glossary) and (node.section, node.subject.text) == ("print", "colours")
+    return isinstance(node, ast.Glossary) and (node.section, node.subject.text) == (
+        "print",
+        "colours",
+    )
 
 
 def _title(cards: CardSet, path: Path) -> str:

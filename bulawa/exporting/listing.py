@@ -61,7 +61,9 @@ def groups_of(cards: CardSet, armies: Sequence[Army], *, only_armies: bool) -> l
     }
     for army in armies:
         entries = lister.entries(army.cards)
-        groups.append(Group("army", army.name, entries, lister.script(army), colours.get(army.name)))
+        groups.append(
+            Group("army", army.name, entries, lister.script(army), colours.get(army.name))
+        )
     return [each for each in groups if each.entries]
 
 
@@ -137,7 +139,9 @@ class _Lister:
     def script(self, owner: Card | Army) -> tuple[str, ...]:
         node = self._nodes.get(owner.span)
         lines = [
-            each for each in (node.lines if node else ()) if not isinstance(each, (ast.Card, *_DESCRIPTIONS))
+            each
+            for each in (node.lines if node else ())
+            if not isinstance(each, (ast.Card, *_DESCRIPTIONS))
         ]
         source = self._sources[owner.span.file]
         return tuple(line for each in lines for line in block_at(each, source) if line)
@@ -163,7 +167,8 @@ def _entry(program: Program, card: Card, copies: int, script: tuple[str, ...]) -
         kind=kind.name,
         copies=copies,
         fields=fields,
-        usual=frozenset(name for name in fields if defaults.get(name) == card.fields[name]) - stated,
+        usual=frozenset(name for name in fields if defaults.get(name) == card.fields[name])
+        - stated,
         keywords=card.keywords,
         wordings={(each.what, each.language): each.text for each in card.wordings},
         print_only=card.print_only,

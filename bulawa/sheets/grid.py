@@ -14,6 +14,7 @@ from dsl.words import tr
 
 ROWS = 20_000
 COLUMNS = 200
+LETTERS = 10_000
 # How far down a tab its header is looked for.
 TITLE_ROWS = 50
 
@@ -71,7 +72,13 @@ def trimmed(name: str, cells: list[str]) -> list[str]:
         cells.pop()
     if len(cells) > COLUMNS:
         raise too_large(name, tr("{count} columns", count=COLUMNS))
+    if any(len(each) > LETTERS for each in cells):
+        raise _too_long(name)
     return cells
+
+
+def _too_long(name: str) -> Mistake:
+    return too_large(name, tr("{count} letters in a cell", count=LETTERS))
 
 
 def _reader(lines: Iterable[str], delimiter: str) -> Iterable[list[str]]:
@@ -90,7 +97,10 @@ def _rows(name: str, text: str, delimiter: str) -> list[list[str]]:
                     raise _unclosed(name, len(rows) + 1, column)
             rows.append(trimmed(name, [cell and tidy(cell) for cell in cells]))
     except csv.Error:
-        raise _unclosed(name, len(rows) + 1, 1) from None
+        # The reader's own limit on a cell.
+        if '"' in text:
+            raise _unclosed(name, len(rows) + 1, 1) from None
+        raise _too_long(name) from None
     if rows[-1]:
         raise _unclosed(name, len(rows), len(rows[-1]))
     return rows[:ROWS]

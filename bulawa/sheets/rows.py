@@ -174,8 +174,11 @@ class CardReader:
         elif column.role == "picture":
             card.lines.append(("picture ", copy_of(spot)))
         elif column.role == "print_only":
-            if plain(spot.text) in ("print only", plain(spot.heading)) or cells.flag(spot.text):
-                card.lines.append((Part("print only", spot),))
+            # It stands if the cell cannot be read, so that the text gives no second error.
+            card.lines.append((Part("print only", spot),))
+            if plain(spot.text) not in ("print only", plain(spot.heading)):
+                if not cells.flag(spot.text):
+                    card.lines.pop()
         elif column.role == "script":
             card.lines += [(each,) for each in script_lines(spot)]
         elif column.role == "keywords":

@@ -30,7 +30,7 @@ def test_an_expansion_of_any_game_with_armies_has_one(write, run):
     game = Path("potyczka.rules").read_text(encoding="utf-8")
     write(
         "potyczka.rules",
-        game.replace("  the game is drawn", "  one of wait\naction wait: gain 1 gold"),
+        game.replace("  the game is drawn", "  each player: one of wait\naction wait: gain 1 gold"),
     )
     run("new", "expansion", "nowa", "--of", "potyczka.rules")
     assert bulawa.load("nowa.rules").armies == ["Stara Gwardia", "nowa"]

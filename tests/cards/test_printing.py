@@ -131,7 +131,8 @@ def test_a_back_does_not_tell_an_event_from_an_order(run):
 
 
 def test_either_language(write, run):
-    card = 'Spell "Burza": cost 1, weather rainy\n    name en "Storm"\n    flavour pl "Grzmi."\n    flavour en "Thunder."'
+    lines = ['name en "Storm"', 'flavour pl "Grzmi."', 'flavour en "Thunder."']
+    card = "\n    ".join(['Spell "Burza": cost 1, weather rainy', *lines])
     write("a.rules", f'expansion "A" of potyczka\narmy "A":\n  {card}\n')
     for language, words in (
         ("pl", "Burza Czar Grzmi. deszcz"),
@@ -196,7 +197,8 @@ def test_a_bad_picture_is_a_warning_and_a_placeholder(name, content, reason, pri
 def test_no_path_reaches_a_picture_outside_the_folder(printed, write, folder):
     outside = folder.parent / "outside.png"
     outside.write_bytes(png())
-    drawing = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><image href="{}" width="9" height="9"/></svg>'
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
+    drawing += '<image href="{}" width="9" height="9"/></svg>'
     write("near.svg", drawing.format("../outside.png"))
     write("far.svg", drawing.format(outside.as_posix()))
     pages, _ = printed(
