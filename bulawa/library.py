@@ -156,13 +156,17 @@ class Shelf:
             raise mistake("circular", tr("a game cannot include or build on its own sheet"), start)
         self._being_read.add(path)
         try:
-            games = [vocabulary_of(each) for each in self._games_for(path)]
+            games = [x for x in map(vocabulary_of, self._games_for(path)) if x.base]
         finally:
             self._being_read.remove(path)
         if len(games) != 1:
-            scores = [likeness(name, data, each) for each in games]
-            best = max(scores, default=0)
-            if best < 2 or scores.count(best) > 1:
+            # Of two games that fit as well, the one beside the sheet is meant.
+            scores = [
+                (likeness(name, data, each), self.paths[each.base].parent == path.parent)
+                for each in games
+            ]
+            best = max(scores, default=(0, False))
+            if best[0] < 2 or scores.count(best) > 1:
                 message = tr("its columns do not tell which game this sheet is for")
                 hint = tr("name the game, and add: --with {file}", file=name)
                 raise mistake("unknown-game", message, start, hint)
