@@ -200,21 +200,21 @@ class Table:
 
     def _count_cards(self, seating: Seating, games: Sequence[Played], totals: Totals) -> None:
         plan = self.plan
-        armies = [side.army for side in plan.sides(seating)]
+        studied = plan.studied_sides(seating.pairing)
+        armies = {(side + seating.turn) % plan.players: army for army, side in studied.items()}
         shared = dict(plan.program.table_cards)
         finished = [each.tallies for each in games if not each.fault]
-        for army, cards in [(TABLE, shared), *((each, plan.cards_of(each)) for each in armies)]:
+        for army, cards in [(TABLE, shared), *((each, plan.cards_of(each)) for each in studied)]:
             totals.cards.update({(army, card, "dealt"): len(finished) for card in cards})
         for tallies in finished:
-            happened = {
-                (TABLE if card in shared else seat, card, what)
-                for (seat, card), tally in tallies.items()
-                for what in _happenings(tally)
-            }
-            totals.cards.update(
-                (TABLE if seat == TABLE else armies[seat], card, what)
-                for seat, card, what in happened
-            )
+            happened = set()
+            for (seat, card), tally in tallies.items():
+                if card in shared or seat in armies:
+                    army = TABLE if card in shared else armies[seat]
+                    happened |= {(army, card, what) for what in _happenings(tally)}
+                    totals.cards[army, card, "times_drawn"] += tally.drawn
+                    totals.cards[army, card, "times_played"] += tally.played
+            totals.cards.update(happened)
 
 
 def _happenings(tally: Tally) -> Iterator[Happening]:

@@ -1,9 +1,11 @@
 """What a run shows about each card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import inf
 from typing import Literal, get_args
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bulawa.playtest import statistics as stats
 from bulawa.playtest.plan import Plan
@@ -17,13 +19,15 @@ Verdict = Literal["overpowered", "unplayable", "unwanted", "idle", "harmful"]
 
 # "Never" is said only of a card that had this many chances.
 _CHANCES = 30
-# A card stands out if each copy adds this much more to its side's share than its peers' copies do.
-_STANDS_OUT = 0.04
+# Some card is always the best of its kind. To stand out, a copy must add this much more to its
+# side's share than a copy of the next best does, and so many times as much. One of only two
+# cards needs a wider gap, since the other may just be weak. All copies together must add _MUCH.
+_GAP, _RATIO, _RATIO_OF_TWO, _MUCH = 0.04, 1.6, 3, 0.1
 
 
 @frozen
 class CardResult:
-    """`games` counts, for each happening, the games that had it. `worth` is the share of wins that
+    """`counts` is as in Totals.cards. `worth` is the share of wins that
     all the copies add, against blanks. `beyond_peers` is, for one copy, how much more that is than
     for a copy of the army's other cards of the kind."""
 
@@ -33,27 +37,13 @@ class CardResult:
     text: str
     print_only: bool
     has_rule: bool
-    games: dict[Happening, int]
+    counts: dict[Happening, int]
     worth: Estimate | None
     beyond_peers: Estimate | None
-    peers_were_played: bool
+    verdict: Verdict | None = None
 
-    def share(self, what: Happening) -> float:
-        return self.games[what] / self.games["dealt"]
-
-    @property
-    def verdict(self) -> Verdict | None:
-        games, worth, beyond = self.games, self.worth, self.beyond_peers
-        if worth and beyond and worth.low > 0 and beyond.low > 0 and beyond.value >= _STANDS_OUT:
-            return "overpowered"
-        if not games["played"] and not games["fired"] and self.peers_were_played:
-            if games["offered"] >= _CHANCES:
-                return "unwanted"
-            if not games["offered"] and max(games["drawn"], games["stuck"]) >= _CHANCES:
-                return "unplayable"
-        if self.has_rule and not games["fired"] and games["played"] >= _CHANCES:
-            return "idle"
-        return "harmful" if worth and worth.high < 0 else None
+    def per_game(self, what: Happening) -> float:
+        return self.counts[what] / self.counts["dealt"]
 
 
 @frozen
@@ -78,8 +68,11 @@ def groups(plan: Plan, totals: Totals, z: float) -> Iterator[CardGroup]:
             key=lambda card: program.cards[card].kind,
         )
         cards = tuple(_result(plan, totals, z, army, card, copies) for card in dealt)
-        if not any(each.games["drawn"] or each.games["played"] for each in cards):
+        if not any(each.counts["drawn"] or each.counts["played"] for each in cards):
             continue
+        # Any other army has met too few opponents for its cards to be judged.
+        if army in plan.weighed or army in (None, TABLE):
+            cards = tuple(evolve(each, verdict=_verdict(each, cards)) for each in cards)
         if army == TABLE:
             yield CardGroup(None, tr("The table's cards"), cards)
         elif army is None:
@@ -111,9 +104,31 @@ def _result(
         games,
         worth,
         beyond,
-        # In some games cards are only dealt and compared, and none is ever played.
-        any(totals.cards[army, each, "played"] for each in copies),
     )
+
+
+def _verdict(card: CardResult, group: Sequence[CardResult]) -> Verdict | None:
+    counts, worth, beyond = card.counts, card.worth, card.beyond_peers
+    if worth and beyond and worth.low > 0 and beyond.low > 0 and worth.value >= _MUCH:
+        if worth.value / card.copies >= _outstanding([c for c in group if c.kind == card.kind]):
+            return "overpowered"
+    # In some games cards are only dealt and compared, and none is ever played.
+    if any(each.counts["played"] for each in group) and not (counts["played"] or counts["fired"]):
+        if counts["offered"] >= _CHANCES:
+            return "unwanted"
+        if not counts["offered"] and max(counts["drawn"], counts["stuck"]) >= _CHANCES:
+            return "unplayable"
+    if card.has_rule and not counts["fired"] and counts["played"] >= _CHANCES:
+        return "idle"
+    return "harmful" if worth and worth.high < 0 else None
+
+
+def _outstanding(cards: Sequence[CardResult]) -> float:
+    """The least worth of a copy that is above a wide gap, with most of the cards below that gap."""
+    worths = sorted((c.worth.value / c.copies for c in cards if c.worth), reverse=True)
+    ratio = _RATIO if len(worths) > 2 else _RATIO_OF_TWO
+    gaps = list(pairwise(worths))[: max(1, len(worths) // 3)]
+    return min((high for high, low in gaps if high >= max(low + _GAP, low * ratio)), default=inf)
 
 
 def shown_name(program: Program, name: str) -> str:
@@ -123,3 +138,10 @@ def shown_name(program: Program, name: str) -> str:
 def text_of(card: Card) -> str:
     texts = {each.language: each.text for each in card.wordings if each.what == "text"}
     return texts.get(words.language()) or next(iter(texts.values()), "")
+
+
+def card_columns() -> str:
+    return tr(
+        "Drawn and played are times in a game. Stuck is the share of games that ended with a copy "
+        "in the hand, and worked the share in which its text took effect."
+    )

@@ -81,7 +81,7 @@ class Histogram:
 
 
 def histogram(lengths: Lengths) -> Histogram:
-    counts, games = lengths.counts, lengths.counts.total()
+    counts, games = lengths.by_length, lengths.by_length.total()
     width = _step(max(counts) - min(counts) + 1, _MOST_BARS)
     first, last = min(counts) // width, max(counts) // width
     heights = [0] * (last - first + 1)

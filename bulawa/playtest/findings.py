@@ -2,7 +2,7 @@
 out "no difference"."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from attrs import frozen
 
@@ -40,12 +40,16 @@ def findings(summary: Summary) -> list[Finding]:
         *_order_of_play(summary),
         *_draws(summary),
     ]
-    return sorted(found, key=lambda finding: finding.tone != "problem")
+    return sorted(found, key=lambda finding: get_args(Tone).index(finding.tone))
 
 
 def _pairings(summary: Summary) -> Iterator[Finding]:
-    pairings = [each for each in summary.pairings if not each.is_mirror]
-    uneven = [p for p in pairings if any(s.estimate.differs_from(summary.fair) for s in p.sides)]
+    pairings = [each for each in summary.pairings if len(each.sides) > 1]
+    uneven = [
+        each
+        for each in pairings
+        if not each.is_mirror and any(s.estimate.differs_from(summary.fair) for s in each.sides)
+    ]
     for pairing in sorted(uneven, key=lambda p: -max(side.estimate.value for side in p.sides)):
         yield _uneven(pairing, summary.fair)
     if even := [each for each in pairings if each not in uneven]:
@@ -98,7 +102,7 @@ def _cards(group: CardGroup) -> Iterator[Finding]:
 
 
 def _card(card: CardResult, name: str) -> Finding | None:
-    games = card.games
+    games = card.counts
     match card.verdict:
         case "overpowered" if card.worth and card.beyond_peers:
             detail = tr(
@@ -133,7 +137,8 @@ def _card(card: CardResult, name: str) -> Finding | None:
             return Finding("unplayed-card", "note", card.name, headline, detail)
         case "harmful" if card.worth:
             detail = tr(
-                "Against blank cards it changes its side's share of the wins by {worth}.",
+                "Against blank cards it changes its side's share of the wins by {worth}. A "
+                "blank does nothing, but costs nothing either.",
                 worth=points_within(card.worth),
             )
             headline = tr("{card} does worse than a blank card", card=name)
@@ -174,7 +179,9 @@ def _comparison(other: Comparison) -> Iterator[Finding]:
     detail = " ".join(sentences) or tr("Any difference is too small to show in this many games.")
     code = ("option" if subject else "version") + ("-shift" if moves_balance else "-no-shift")
     if other.games:
-        yield Finding(code, "note", subject, headline, detail)
+        yield Finding(
+            code, "note" if sentences or not subject else "fine", subject, headline, detail
+        )
 
 
 def _order_of_play(summary: Summary) -> Iterator[Finding]:

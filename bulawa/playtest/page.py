@@ -7,6 +7,7 @@ import jinja2
 
 from bulawa.errors import BulawaError
 from bulawa.playtest import charts, figures, settings
+from bulawa.playtest.card_summary import card_columns
 from bulawa.playtest.findings import TOLERANCE
 from bulawa.playtest.report import Report
 from bulawa.playtest.statistics import RISK
@@ -95,6 +96,7 @@ def _labels() -> dict[str, str]:
         "stuck": tr("Stuck"),
         "fired": tr("Worked"),
         "worth": tr("Worth"),
+        "per_copy": tr("A copy"),
         "print_only": tr("print only"),
         "overpowered": tr("overpowered"),
         "unplayable": tr("dead card"),
@@ -138,10 +140,7 @@ def _notes(report: Report) -> dict[str, str]:
         )
         if lengths
         else "",
-        "cards": tr(
-            "The percentages are shares of the games: a copy was drawn, was played, was stuck in "
-            "the hand at the end, or its text worked."
-        ),
+        "cards": card_columns(),
         "worth": tr(
             "Worth is how many points of its share of the wins a side loses when the same games "
             "are replayed with every copy blank: no text, no keywords, and numbers at 0. A card "

@@ -87,10 +87,12 @@ class Plan:
             return None
         return tuple(numbers[name] for name in names) or tuple(armies)
 
+    def studied_sides(self, pairing: int) -> dict[int | None, int]:
+        """By army. Its cards are studied for one side only, so that each game counts once."""
+        return {side.army: n for n, side in reversed(list(enumerate(self.pairings[pairing])))}
+
     def weighed_sides(self, pairing: int) -> list[int]:
-        """An army's cards are weighed for one side only, so that each seed counts once."""
-        armies = [side.army for side in self.pairings[pairing]]
-        return [n for n, army in enumerate(armies) if army in self.weighed.keys() - armies[:n]]
+        return [side for army, side in self.studied_sides(pairing).items() if army in self.weighed]
 
     def cards_of(self, army: int | None) -> dict[int, int]:
         """The copies of each card that a player of that army is dealt."""

@@ -135,7 +135,7 @@ class Report:
             "seats": [_plain(each) for each in summary.seats],
             "length": lengths and _plain(lengths),
             "cards": [
-                {"army": group.army, **_plain(card), "verdict": card.verdict}
+                {"army": group.army, **_plain(card)}
                 for group in summary.cards
                 for card in group.cards
             ],
@@ -147,8 +147,7 @@ class Report:
 
 
 def _plain(item: attrs.AttrsInstance) -> dict[str, object]:
-    hidden = ("counts", "version", "peers_were_played")
-    return attrs.asdict(item, filter=lambda field, _: field.name not in hidden)
+    return attrs.asdict(item, filter=lambda field, _: field.name not in ("by_length", "version"))
 
 
 def _wins(run: Run, named_armies: int) -> tuple[list[int], int]:

@@ -46,7 +46,7 @@ class PairingResult:
 class Lengths:
     """In decisions. Nine games in ten are from `short` to `long`."""
 
-    counts: Counter[int]
+    by_length: Counter[int]
     mean: float
     short: int
     median: int
@@ -131,6 +131,9 @@ class _Summariser:
     def summary(self) -> Summary:
         plan, everything = self.plan, self._games(0, range(len(self.plan.pairings)))
         games = everything.total()
+        # With no armies and one bot, nothing but the seats tells the players apart.
+        has_sides = plan.program.armies or len(set(self.names[0])) > 1 or plan.players == 1
+        pairings = range(len(plan.pairings) if has_sides else 0)
         seats = (
             self._rate(tr("seat {number}", number=seat + 1), everything, self._side_in(seat))
             for seat in range(plan.players)
@@ -138,7 +141,7 @@ class _Summariser:
         return Summary(
             self.comparisons,
             1 / plan.players,
-            tuple(self._pairing(n) for n in range(len(plan.pairings)) if self.outcomes[0, n]),
+            tuple(self._pairing(n) for n in pairings if self.outcomes[0, n]),
             tuple(self._overall()),
             self._starter(0),
             tuple(seats) if games and plan.players > 1 else (),

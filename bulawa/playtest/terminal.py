@@ -1,15 +1,15 @@
 """The report's summary for a terminal."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.console import Console, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from bulawa.playtest import settings
-from bulawa.playtest.card_summary import CardGroup
+from bulawa.playtest.card_summary import CardGroup, card_columns
 from bulawa.playtest.figures import number, percent, percent_range, points, points_range
 from bulawa.playtest.report import Report
 from bulawa.playtest.summary import Rate
@@ -27,7 +27,7 @@ def show(report: Report) -> None:
     for fault in report.faults:
         # Not wrapped, so that the command in it can be copied.
         console.print(Text(f"{fault}\n"), soft_wrap=True)
-    for each in _parts(report):
+    for each in _parts(report, min(console.width, _PIPED_WIDTH)):
         console.print(each)
 
 
@@ -35,7 +35,7 @@ def _text(text: str, style: str = "") -> Text:
     return Text(harmless(text), style)
 
 
-def _parts(report: Report) -> Iterator[RenderableType]:
+def _parts(report: Report, width: int) -> Iterator[RenderableType]:
     summary = report.summary
     yield _text(" + ".join([report.run.plan.program.title, *report.files]), "bold")
     yield _text(report.what_was_played)
@@ -47,13 +47,15 @@ def _parts(report: Report) -> Iterator[RenderableType]:
     for finding in report.findings:
         mark, style = _MARKS[finding.tone]
         yield _text(f"{mark} {finding.headline}", style)
-        yield Padding(_text(finding.detail), (0, 0, 0, 2), expand=False)
+        yield _text(textwrap.indent(textwrap.fill(finding.detail, max(20, width - 2)), "  "))
     if summary.lengths is None:
         return
-    yield _rates(report)
+    yield from ("", _rates(report), "")
     for group in summary.cards:
         if any(card.worth for card in group.cards) or not report.run.plan.weighed:
-            yield _cards(group)
+            yield from (_cards(group), "")
+    if summary.cards:
+        yield _text(card_columns())
     yield _text(
         tr(
             "Draws: {draws}. Moves in a game: usually {median}, and from {short} to {long} in "
@@ -67,7 +69,7 @@ def _parts(report: Report) -> Iterator[RenderableType]:
 
 
 def _table(headings: Sequence[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, heading in enumerate(headings):
         table.add_column(_text(heading), justify="right" if position else "left", overflow="fold")
     return table
@@ -95,11 +97,12 @@ def _rates(report: Report) -> Table:
 
 
 def _cards(group: CardGroup) -> Table:
-    headings = [tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), tr("Worth"), tr("Interval")]
-    table = _table([group.title, *headings])
+    weighed = [tr("Worth"), tr("Interval")] if any(card.worth for card in group.cards) else []
+    table = _table([group.title, tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), *weighed])
     for card in group.cards:
-        shares = [percent(card.share(each), 0) for each in ("drawn", "played", "stuck")]
-        fired = percent(card.share("fired"), 0) if card.has_rule else ""
+        times = [number(card.per_game(each), 1) for each in ("times_drawn", "times_played")]
+        stuck = percent(card.per_game("stuck"), 0)
+        fired = percent(card.per_game("fired"), 0) if card.has_rule else ""
         worth = [points(card.worth.value), points_range(card.worth)] if card.worth else []
-        table.add_row(*map(_text, [f"{card.copies}× {card.name}", *shares, fired, *worth]))
+        table.add_row(*map(_text, [f"{card.copies}× {card.name}", *times, stuck, fired, *worth]))
     return table

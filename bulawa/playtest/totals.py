@@ -8,7 +8,9 @@ from attrs import Factory, define, evolve, frozen
 from bulawa.playtest.plan import Seating
 from bulawa.playtest.statistics import Sample
 
-Happening = Literal["dealt", "drawn", "offered", "played", "stuck", "fired", "broke"]
+Happening = Literal[
+    "dealt", "drawn", "offered", "played", "stuck", "fired", "broke", "times_drawn", "times_played"
+]
 
 # In the place of an army, for the cards that belong to no player.
 TABLE = -1
@@ -68,7 +70,8 @@ class FaultyGame:
 class Totals:
     """`games` and `decisions` are those of the version under test, with its cards as they are.
     `replays` counts the games that were played to compare with them. `cards` counts the games in
-    which something happened to a card; "broke" are those that its blank ended in a fault."""
+    which something happened to a card, and the times that it was drawn and played. "broke" are the
+    games that its blank ended in a fault."""
 
     games: int = 0
     decisions: int = 0

@@ -37,13 +37,14 @@ def line_of(text):
 
 
 # Both players pick a commander, and then the card can be played: three moves at the least. The
-# division needs two trophies first, and a turn with one takes eight moves.
+# dead end needs six units out, and a move for each player's tactic: ten. The division needs two
+# trophies first, and a turn with one takes eight moves.
 @pytest.mark.parametrize(
     ("army", "code", "text", "most_moves"),
     [
         ("Hoarder", "broken-invariant", "nobody is rich", 5),
         ("Looper", "endless-loop", "while your maces", 5),
-        ("Blocker", "dead-end", None, 8),
+        ("Blocker", "dead-end", None, 12),
         ("Divider", "division-by-zero", "gain 6 /", 25),
     ],
 )
