@@ -24,18 +24,18 @@ def of_system() -> str:
 
 
 def speak(language: str) -> None:
-    words.use(_catalogue(language))
+    words.use(catalogue(language))
 
 
 @cache
-def _catalogue(language: str) -> words.Catalogue:
+def catalogue(language: str, folder: str = "") -> words.Catalogue:
     if language == "en":
         return words.Catalogue()
     import polib
 
     forms = {
         entry.msgid: [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
-        for path in sorted((FOLDER / language).glob("*.po"))
+        for path in sorted((FOLDER / language / folder).glob("*.po"))
         for entry in polib.pofile(str(path)).translated_entries()
     }
     return words.Catalogue(language, forms, gettext.c2py(_PLURAL_RULES[language]))

@@ -11,7 +11,8 @@ import sys
 import click
 
 from bulawa import languages
-from bulawa.cli.shared import FAULTY, UNUSABLE, status_of
+from bulawa.cli import help_text
+from bulawa.cli.shared import FAULTY, UNUSABLE, language_option, status_of
 from bulawa.errors import BulawaError, RuleFault, RulesError
 from bulawa.problems import harmless
 from dsl.words import tr
@@ -28,6 +29,7 @@ class _Commands(click.Group):
         if cmd_name not in _NAMES:
             return None
         found: click.Command = importlib.import_module(f"bulawa.cli.{cmd_name}").command
+        help_text.translate(found, ctx.obj or "en")
         return found
 
     def invoke(self, ctx: click.Context) -> object:
@@ -46,6 +48,7 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="bulawa")
+@language_option
 def commands() -> None:
     """Check, test and play tabletop games from their rule files."""
 
@@ -58,5 +61,8 @@ def main() -> None:
             stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
     # Checking builds many small trees and frees few, so frequent collections only cost time.
     gc.set_threshold(100_000)
-    languages.speak(languages.of_system())
-    commands(prog_name="bulawa")
+    language = help_text.language_in(sys.argv) or languages.of_system()
+    languages.speak(language)
+    help_text.translate_click(language)
+    help_text.translate(commands, language)
+    commands(prog_name="bulawa", obj=language)

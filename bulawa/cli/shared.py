@@ -93,7 +93,3 @@ def format_option(command: F) -> F:
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -292,16 +292,21 @@ def _build(scope: Scope, signature: Signature, given: list[Argument], span: Span
             return streams.mapped(scope.locals, argument, item, result)
         given[position] = (Value(of, c.Present(argument.code, scope.site(at))), at)
         insistent = _build(scope, signature, given, span)
-        return _unless_nothing([c.Assign(item.slot, argument.code)], item, result, insistent)
+        return _unless_nothing(scope, [c.Assign(item.slot, argument.code)], item, result, insistent)
     return signature.build(scope, [each for each, _ in given], span)
 
 
 def _unless_nothing(
-    before: Statements, item: c.Local, result: Checked, insistent: Checked
+    scope: Scope, before: Statements, item: c.Local, result: Checked, insistent: Checked
 ) -> Checked:
     """A property of nothing is nothing, no, or empty. Only a number, or a change, is a fault."""
     present = ops.exists(item)
     if isinstance(result, Stream):
+        rows = result.source
+        # Where a table's first row is empty, it can stand for nothing, and no row is copied.
+        if isinstance(rows, c.Listed) and not scope.game.out.lists[rows.table][0]:
+            index = ops.do(before, ops.conditional(present, rows.index, ops.ZERO))
+            return streams.over(scope.locals, result.element, c.Listed(rows.table, index))
         pile = insistent.pile if isinstance(insistent, Stream) else None
         return evolve(streams.only_if(result, before, present), pile=pile)
     assert isinstance(insistent, Value)

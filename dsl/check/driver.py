@@ -122,6 +122,7 @@ def _code(game: Game) -> c.Code:
         if isinstance(symbol, StepSymbol):
             events.build(game, symbol)
     events.build_endings(game)
+    events.build_going_out(game)
     values = list(_values(game))
     for rule in values:
         dispatch.build(game, rule)

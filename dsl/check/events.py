@@ -15,7 +15,7 @@ from dsl.check import dispatch, overrides, selectors, steps, variables
 from dsl.check.dispatch import Bearer
 from dsl.check.game import Game
 from dsl.check.scope import Scope
-from dsl.check.symbols import Override, Stage, StepSymbol
+from dsl.check.symbols import Origin, Override, Stage, StepSymbol
 from dsl.check.values import Statements
 from dsl.finish.graph import procedure_calls, reachable
 from dsl.types import PLAYER
@@ -68,6 +68,23 @@ def build_endings(game: Game) -> None:
         assert step.winding_up is not None
         scope = Scope(game, step.origin, step.name)
         game.out.procedures[step.winding_up] = scope.procedure((), step.span, body)
+
+
+def build_going_out(game: Game) -> None:
+    """A player who is out has no next turn, so what would last until then ends at once."""
+    if game.going_out is None or game.linked.game is None:
+        return
+    heading = game.linked.game.span
+    scope = Scope(game, Origin(p.Layer.RULEBOOK, heading.file), "eliminate")
+    seat = scope.locals.new()
+    body: Statements = [c.Store(ops.offset(p.OUT_CELLS, seat), ops.YES)]
+    body += [
+        ops.act(c.Op.EXPIRE, overrides.ending(step, until, seat), ops.NOTHING)
+        for step in game.steps.values()
+        for until in sorted(step.endings)
+        if "your" in until
+    ]
+    game.out.procedures[game.going_out] = scope.procedure([seat], heading, body)
 
 
 def _expiry(step: StepSymbol) -> Statements:

@@ -60,6 +60,7 @@ class Game:
     piece_cells: list[int] = Factory(list)
     capacity: int = 0
     main: int = -1  # the procedure that plays a whole game
+    going_out: int | None = None  # the procedure that eliminates a player, if any rule does
     quotas: dict[Span, int] = Factory(dict)  # the variable that counts for each
     scenario_cells: range = range(0)
 

@@ -114,7 +114,7 @@ class _Scenario:
                 return self._given(node)
             case ast.WhenBegins():
                 scope = self._scope()
-                return self._run(scope, span, [steps.call(scope, node.call)[0]])
+                return self._run(scope, span, steps.call(scope, node.call)[0])
             case ast.WhenGameBegins():
                 return p.ScenarioStep("run", span, self.game.main)
             case ast.WhenChance():
@@ -141,14 +141,13 @@ class _Scenario:
         return p.ScenarioStep("plays" if is_played else "can", span, seat=seat, words=words)
 
     def _run(self, scope: Scope, span: Span, body: Statements) -> p.ScenarioStep:
+        body = [ops.act(c.Op.EYE, p.REFEREE_EYE), *body]
         procedure = assembly.add(self.game.out.procedures, scope.procedure((), span, body))
         return p.ScenarioStep("run", span, procedure)
 
     def _given(self, node: ast.Given) -> p.ScenarioStep:
         scope = self._scope()
         body = statements.sequence(scope, [node.statement])
-        if not isinstance(node.statement, ast.Perform):
-            body.insert(0, ops.act(c.Op.EYE, p.REFEREE_EYE))
         for name, value in scope.names.items():
             if self.names.get(name) is not value:
                 cell = next(self.cells, None)

@@ -104,7 +104,7 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
             player = scope.locals.keep(expressions.player(scope, node.player, node.span), before)
             return before + block(scope, node.body, you=Value(PLAYER, player))
         case ast.Perform():
-            return [steps.call(scope, node.call)[0]]
+            return steps.call(scope, node.call)[0]
         case ast.Let():
             return _let(scope, node)
         case ast.Give() | ast.Stop() | ast.EndPhase():
@@ -209,7 +209,7 @@ def _let(scope: Scope, node: ast.Let) -> Statements:
         run, result = steps.call(scope, node.value)
         if result is None:
             raise mistake("wrong-type", tr("this gives no result"), node.value.span)
-        return [run, bind(scope, node.name, result, c.Result())]
+        return [*run, bind(scope, node.name, result, c.Result())]
     checked = expressions.narrowed(scope, expressions.check(scope, node.value))
     if checked.type == NOTHING:
         raise expressions.wrong_type(scope, node.value.span, NOTHING, tr("a value"))
@@ -260,12 +260,14 @@ def _say(scope: Scope, node: ast.Say) -> Statements:
 
 
 def _outcome(scope: Scope, node: ast.Win | ast.Drawn | ast.Score | ast.Eliminate) -> Statements:
-    def mark(cells: int, players: ast.Expr) -> Statements:
-        checked = expressions.one_or_many(scope, players, PLAYER)
-        return for_all(scope, checked, node.span, lambda at: [_store(cells, at, ops.ONE)])
 
     if isinstance(node, ast.Eliminate):
-        return mark(p.OUT_CELLS, node.players)
+        game = scope.game
+        if game.going_out is None:
+            game.going_out = game.out.reserve_procedure()
+        checked = expressions.one_or_many(scope, node.players, PLAYER)
+        procedure, site = game.going_out, scope.site(node.span)
+        return for_all(scope, checked, node.span, lambda at: [c.Run(procedure, (at,), site)])
     seat = scope.locals.new()
     lost: c.Expr = c.Const(-1)
     if isinstance(node, ast.Score):
@@ -277,8 +279,11 @@ def _outcome(scope: Scope, node: ast.Win | ast.Drawn | ast.Score | ast.Eliminate
         result = lost
     seats = c.Counting(ops.ZERO, c.Const(scope.game.players))
     everybody = c.For(seat.slot, seats, (_store(p.RETURN_CELLS, seat, result),))
-    winners = mark(p.RETURN_CELLS, node.winners) if isinstance(node, ast.Win) else []
-    return [everybody, *winners, c.Finish()]
+    if not isinstance(node, ast.Win):
+        return [everybody, c.Finish()]
+    winners = expressions.one_or_many(scope, node.winners, PLAYER)
+    reward = for_all(scope, winners, node.span, lambda at: [_store(p.RETURN_CELLS, at, ops.ONE)])
+    return [everybody, *reward, c.Finish()]
 
 
 def _store(cells: int, seat: c.Expr, value: c.Expr) -> c.Stmt:

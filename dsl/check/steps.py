@@ -8,7 +8,7 @@ from dsl.check.scope import Eye, Scope
 from dsl.check.symbols import Origin, StepSymbol
 from dsl.check.values import Statements, Value
 from dsl.diagnostics import Span, mistake
-from dsl.program import Layer, Parameter
+from dsl.program import PUBLIC_EYE, REFEREE_EYE, Layer, Parameter
 from dsl.trees import walk
 from dsl.types import PLAYER, Passed, Piece, Type, can_be_nothing, optional
 from dsl.words import tr
@@ -99,10 +99,17 @@ def called(scope: Scope, node: ast.Expr) -> StepSymbol | None:
     return parts and scope.game.steps.get(parts[0].text)
 
 
-def call(scope: Scope, node: ast.Expr) -> tuple[c.Stmt, Type | None]:
+def call(scope: Scope, node: ast.Expr) -> tuple[Statements, Type | None]:
     step, arguments = _resolve(scope, node)
     note_call(scope, step, node.span)
-    return c.Run(step.procedure, arguments, scope.site(node.span)), step.result
+    if scope.eye is not Eye.REFEREE:
+        return [c.Run(step.procedure, arguments, scope.site(node.span))], step.result
+    # A scenario sees every face, but the rules that it runs do not.
+    before: Statements = []
+    kept = tuple(scope.locals.keep(each, before) for each in arguments)
+    run = c.Run(step.procedure, kept, scope.site(node.span))
+    eyes = [ops.act(c.Op.EYE, each) for each in (PUBLIC_EYE, REFEREE_EYE)]
+    return [*before, eyes[0], run, eyes[1]], step.result
 
 
 def is_allowed(scope: Scope, node: ast.Expr) -> c.Expr:

@@ -34,6 +34,7 @@ class Grammar:
         self._states: Any = state.parse_conf.states
         self.start: Stack = tuple(state.state_stack)
         self.spelling = {each.name: each.pattern.value for each in lark.terminals}
+        self.spelling["_FROM"] = "from"
         # For each first word, the keywords that start with it, longest first.
         self.keywords: dict[str, list[tuple[list[str], str]]] = {}
         for terminal, text in sorted(self.spelling.items(), key=lambda pair: -len(pair[1])):
