@@ -110,6 +110,7 @@ class Kind:
     fields: tuple[Parameter, ...]
     starts_in: int | None
     span: Span
+    parent: int | None
 
 
 @frozen

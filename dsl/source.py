@@ -119,7 +119,7 @@ def decode(name: str, data: bytes) -> str:
             "this file is larger than the limit of {limit} bytes", limit=figure(limits.FILE_BYTES)
         )
         raise mistake("too-large", message, start, tr("split it, and join the parts with include"))
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     hint = tr("save it again as UTF-8")
     try:
         text = data.decode(encoding)
@@ -135,7 +135,7 @@ def decode(name: str, data: bytes) -> str:
     return text
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -11,7 +11,7 @@ from bulawa.records.record import Ending, Record, RecordError, Rulebook
 from bulawa.saving import save
 from dsl import limits
 from dsl.link import Reference
-from dsl.source import Source, _encoding, clean
+from dsl.source import Source, clean, encoding_of
 from dsl.words import tr
 
 FORMAT = "bulawa record"
@@ -97,7 +97,7 @@ def _text(path: str | os.PathLike[str]) -> str:
             "{file} is larger than a record may be: {limit} bytes", file=path, limit=MOST_BYTES
         )
         raise RecordError(message)
-    return clean(data.decode(_encoding(data), "replace"))
+    return clean(data.decode(encoding_of(data), "replace"))
 
 
 def _check_versions(path: str | os.PathLike[str], document: dict[str, Any]) -> None:

@@ -20,6 +20,7 @@ from dsl.check import (
     steps,
     table,
     ties,
+    wordings,
 )
 from dsl.check.game import Game
 from dsl.check.symbols import RuleSymbol, StepSymbol
@@ -45,6 +46,7 @@ def check(
         scenarios.check_scenarios(game, scenario_group)
     actions.check_offered(game)
     secrets.check_across_calls(game)
+    wordings.check(game)
     for symbol in (*_values(game), *game.steps.values()):
         ties.warn(game, symbol.name, symbol.overrides)
     if not finish or any(
@@ -172,7 +174,14 @@ def _program(game: Game, heading: ast.Game, code: c.Code) -> p.Program:
         players=game.players,
         options=tuple(game.options),
         kinds=tuple(
-            p.Kind(each.name, each.back, tuple(each.fields.values()), each.starts_in, each.span)
+            p.Kind(
+                each.name,
+                each.back,
+                tuple(each.fields.values()),
+                each.starts_in,
+                each.span,
+                each.parent.index if each.parent else None,
+            )
             for each in game.kinds
         ),
         cards=tuple(

@@ -1,0 +1,95 @@
+"""Checks the keys of `words` and `screen` blocks, so that a misspelt one is never ignored."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from dsl import ast
+from dsl.check.game import Game
+from dsl.diagnostics import Span, mistake, nearest
+from dsl.trees import children, walk
+from dsl.types import Values
+from dsl.words import tr
+
+_LANGUAGES = ("en", "pl")
+_SORTS = ("action", "keyword", "kind", "phase", "sense", "step", "value", "variable", "zone")
+_BUILT_IN = ("accept", "choose", "decline", "done", "player", "this")
+_SCREEN_KEYS = ("card", "columns", "hide", "list", "log", "show", "square")
+_CLAUSE_NUMBER = re.compile(r"\b[A-Z]\d+\b")
+_GAP = re.compile(r"\{(\w+)\??\}")
+
+
+def check(game: Game) -> None:
+    blocks = [block for block, _ in game.declarations(ast.Glossary)]
+    # With a faulty declaration its names are lost, and their words would only add to the noise.
+    if game.doubtful or not any(block.section in ("words", "screen") for block in blocks):
+        return
+    known = set(_mentioned(game))
+    for block in blocks:
+        with game.attempt():
+            if block.section == "words":
+                _expect(block.subject.text, _LANGUAGES, block.subject.span)
+            elif block.section == "screen":
+                _expect(block.subject.text, _subjects(game), block.subject.span)
+        for line in block.lines:
+            with game.attempt():
+                if block.section == "words":
+                    _check_word(line, known)
+                elif block.section == "screen":
+                    _check_screen(game, line)
+
+
+def _mentioned(game: Game) -> Iterator[str]:
+    """Every name, text and clause number of the rule files, and each value and card made."""
+    yield from (*_BUILT_IN, *game.constants, *game.keywords, *game.cards_named)
+    for file in game.files.values():
+        for sense in file.senses.values():
+            yield from (sense, *_CLAUSE_NUMBER.findall(sense))
+    for declaration, _ in game.declarations(ast.Node):
+        if isinstance(declaration, ast.Glossary):
+            lines = declaration.lines if declaration.section == "screen" else ()
+            parts = (each for line in lines for each in children(line, ast.Text))
+            yield from (each.text for each in parts)
+        elif not isinstance(declaration, ast.Scenario):
+            nodes = walk(declaration, ast.Node)
+            yield from (each.text for each in nodes if isinstance(each, ast.Name | ast.Text))
+
+
+def _subjects(game: Game) -> list[str]:
+    places = (each.name for each in game.types.values() if isinstance(each, Values))
+    named = (each.name for family in (game.kinds, game.zones) for each in family)
+    return ["table", "player", *places, *named]
+
+
+def _expect(word: str, known: Collection[str], span: Span) -> None:
+    if word not in known:
+        guess = nearest(word, known)
+        hint = tr("did you mean {guess}?", guess=guess) if guess else None
+        raise mistake(
+            "unknown-key", tr("this game has nothing called {word}", word=word), span, hint
+        )
+
+
+def _check_word(line: ast.Gloss, known: set[str]) -> None:
+    key = line.key.text
+    sort, _, name = key.partition(" ")
+    if sort in _SORTS and name.isidentifier() and key not in known:
+        _expect(key, {f"{sort} {each}" for each in known}, line.key.span)
+    else:
+        _expect(key, known, line.key.span)
+    for value in children(line, ast.Text)[isinstance(line.key, ast.Text) :]:
+        for gap in _GAP.findall(value.text):
+            if gap not in _GAP.findall(key):
+                message = tr("the text that this translates has no gap {gap}", gap=f"{{{gap}}}")
+                raise mistake("unknown-key", message, value.span)
+
+
+def _check_screen(game: Game, line: ast.Gloss) -> None:
+    _expect(line.key.text, _SCREEN_KEYS, line.key.span)
+    names = {*game.properties, *game.rules, *_subjects(game)}
+    for value in line.values:
+        text = str(value.value) if isinstance(value, ast.Number) else value.text
+        if line.key.text == "columns":
+            _expect(text, ("letters", "numbers"), value.span)
+            continue
+        for name in _GAP.findall(text) if isinstance(value, ast.Text) else [text]:
+            _expect(name, names, value.span)
