@@ -1,7 +1,7 @@
 """Loads the Lark grammar, and answers what its parser can take next."""
 
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,8 @@ class Grammar:
         state = self.begin().parser_state
         self._states: Any = state.parse_conf.states
         self.start: Stack = tuple(state.state_stack)
+        # Most lines start as some earlier line did.
+        self.after = lru_cache(maxsize=50_000)(self._after)
         self.spelling = {each.name: each.pattern.value for each in lark.terminals}
         self.spelling["_FROM"] = "from"
         # For each first word, the keywords that start with it, longest first.
@@ -44,7 +46,7 @@ class Grammar:
     def begin(self) -> InteractiveParser:
         return self._lark.parse_interactive("")
 
-    def after(self, stack: Stack, terminal: str) -> Stack | None:
+    def _after(self, stack: Stack, terminal: str) -> Stack | None:
         """The parser's stack once it has taken `terminal`, or None if it cannot take it."""
         if terminal not in self._states[stack[-1]]:
             return None
