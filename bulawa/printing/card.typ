@@ -29,14 +29,17 @@
     .join("|"),
 )
 
+#let number-last = regex("(\\d) $")
+#let stop-first = regex("^[.,;:!?)]")
+
 // A string, with its signs drawn. A sign stays on the line of the number before it.
 #let drawn(string) = {
   let from = 0
   for found in string.matches(signs) {
-    string.slice(from, found.start).replace(regex("(\\d) $"), each => each.captures.first() + "\u{a0}\u{2060}")
+    string.slice(from, found.start).replace(number-last, each => each.captures.first() + "\u{a0}\u{2060}")
     shapes.at(found.text)
     from = found.end
-    if string.slice(from).starts-with(regex("[.,;:!?)]")) { "\u{2060}" }
+    if string.slice(from).contains(stop-first) { "\u{2060}" }
   }
   string.slice(from)
 }
@@ -73,9 +76,8 @@
 #let fits(body, wide, high) = measure(body, width: wide).height <= high
 
 // A word wider than its line would stick out of the card, so it may be broken anywhere.
-#let breakable(string, longest) = string.replace(
-  regex("[^\\s]{" + str(longest) + ",}"), found => found.text.clusters().join("\u{200b}"),
-)
+#let long-word = regex("\\S{24,}")
+#let breakable(string) = string.replace(long-word, found => found.text.clusters().join("\u{200b}"))
 
 #let sizes-from(largest) = range(largest * 2, job.smallest_text * 2 - 1, step: -1).map(half => half * 0.5pt)
 
@@ -89,17 +91,17 @@
   let corner(stats) = stack(dir: ltr, spacing: 0.8mm, ..stats.map(each => badge(each, colours)))
   let (left-corner, right-corner) = (corner(face.left), corner(face.right))
   let title-width = width - 5.6mm - measure(left-corner).width - measure(right-corner).width
-  let title(size) = par(leading: 0.42em, tight(drawn(breakable(face.name, 24)), size: size, weight: "bold", fill: colours.on-band))
+  let title(size) = par(leading: 0.42em, tight(drawn(breakable(face.name)), size: size, weight: "bold", fill: colours.on-band))
   let longest-word = face.name.split().sorted(key: word => word.len()).at(-1, default: "")
   let title-size = sizes-from(12).find(size => (
     fits(title(size), title-width, band-height - 3mm)
-      and (longest-word.clusters().len() >= 24 or measure(text(longest-word, size: size, weight: "bold")).width <= title-width)
+      and (longest-word.contains(long-word) or measure(text(longest-word, size: size, weight: "bold")).width <= title-width)
   ))
 
   let strip = block(width: width, inset: (x: padding, y: 1.5mm), stroke: (y: 0.5pt + colours.line), fill: colours.paper, {
     set par(leading: 0.5em)
     tight(face.kind, size: 8.5pt, style: "italic", fill: colours.dark)
-    if face.keywords != () { tight("  ·  " + face.keywords.map(each => breakable(each, 24)).join(", "), size: 8.5pt, weight: "bold") }
+    if face.keywords != () { tight("  ·  " + face.keywords.map(each => breakable(each)).join(", "), size: 8.5pt, weight: "bold") }
   })
   let stats = block(width: width, inset: (x: padding, bottom: if face.bottom == () { 0mm } else { 1.4mm }), {
     set par(leading: 0.8mm)
@@ -108,10 +110,10 @@
   let words(size) = {
     set text(size: size)
     set par(leading: 0.5em, spacing: 0.8em)
-    if face.text != "" { par(drawn(breakable(face.text, 24))) }
+    if face.text != "" { par(drawn(breakable(face.text))) }
     if face.flavour != "" {
       let smaller = calc.max(size - 1.5pt, job.smallest_text * 1pt)
-      par(text(drawn(breakable(face.flavour, 24)), size: smaller, style: "italic", fill: luma(30%)))
+      par(text(drawn(breakable(face.flavour)), size: smaller, style: "italic", fill: luma(30%)))
     }
   }
 
@@ -161,12 +163,12 @@
   block(width: width - 2mm, height: height - 2mm, radius: 2.5mm, fill: colours.band, inset: 1.8mm,
     block(width: 100%, height: 100%, radius: 1.5mm, stroke: 0.7pt + line, inset: 3mm, grid(
       columns: 100%, align: center + horizon, rows: (1fr, auto, 1fr), row-gutter: 2mm,
-      text(size: 11pt, weight: "bold", breakable(face.title, 24).replace("-", "-\u{2060}")),
+      text(size: 11pt, weight: "bold", breakable(face.title).replace("-", "-\u{2060}")),
       if face.emblem != "" {
         let size = if job.low_ink { 12mm } else { 22mm }
         box(width: 32mm, height: 32mm, radius: 50%, fill: colours.paper, emblem(face.emblem, size, colours.dark))
       },
-      stack(spacing: 2.5mm, text(size: 13pt, weight: "bold", face.kind), text(size: 9pt, style: "italic", breakable(face.army, 24))),
+      stack(spacing: 2.5mm, text(size: 13pt, weight: "bold", face.kind), text(size: 9pt, style: "italic", breakable(face.army))),
     )),
   )
 }

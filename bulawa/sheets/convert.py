@@ -21,6 +21,7 @@ SHARED = {
     "cards": ("(table)", "(stół)"),
     "cards for each player": ("(each player)", "(każdy gracz)"),
 }
+_TOTALS = ("total", "sum", "razem", "suma", "lacznie")
 
 
 @frozen
@@ -131,6 +132,9 @@ class _Sheet:
         if len(filled) == 1 and plain(filled[0][1].text) in self._reader.kinds:
             self._kind = self._reader.kinds[plain(filled[0][1].text)]
             return
+        if filled and plain(filled[0][1].text) in _TOTALS and "text" not in roles:
+            if "kind" not in roles or roles["kind"] is filled[0][1]:
+                return
         self._army = roles.get("army", self._army)
         filled = [each for each in filled if each[0].role not in ("army", "army_colour")]
         if self._army and [column.role for column, _ in filled] == ["script"]:

@@ -6,6 +6,7 @@ It is read from the syntax tree, since the sheet has to be read before anything 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from unicodedata import normalize
 
 from attrs import Factory, define, frozen
 
@@ -20,7 +21,7 @@ _SETTING = re.compile(r"(\w+) (-?\w+)")
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """One spelling for all the ways in which people type the same word."""
-    return " ".join(re.sub("[_\ufe0e\ufe0f]", " ", fold(text)).split()).rstrip(".:* ") or text
+    return " ".join(re.sub("[_\ufe0e\ufe0f]", " ", fold(normalize("NFKC", text))).split()).rstrip(".:* ") or text
 
 
 @frozen

@@ -79,6 +79,7 @@ SAME = {
     "a numbering column": f"Lp.,{HEADER}\n" + "".join(f"{n},{x}\n" for n, x in enumerate(ROWS, 1)),
     "unheaded numbers": f",{HEADER}\n" + "".join(f"{n}.,{x}\n" for n, x in enumerate(ROWS, 1)),
     "notes": f"{HEADER},Uwagi\n" + "".join(f"{x},za silna?\n" for x in ROWS),
+    "a row of totals": CLEAN + ",,Razem:,8\n",
     "the header again": "\n".join([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "uneven rows": "\n".join(each.rstrip(",") for each in [HEADER, *ROWS]),
     "a line break in a cell": CLEAN.replace("gdy ", "gdy\r\n").replace("A, J", "A\nJ"),
