@@ -117,7 +117,8 @@
     }
   }
 
-  let room = height - band-height - foot-height - measure(strip).height - measure(stats).height - 2 * padding
+  let stats-height = if face.bottom == () { 0mm } else { measure(stats).height }
+  let room = height - band-height - foot-height - measure(strip).height - stats-height - 2 * padding
   let least-art = if face.picture == "" { 0mm } else { 14mm }
   let size = sizes-from(10).find(size => fits(words(size), inner, room - least-art))
   let shown = if size == none { text(size: 9pt, style: "italic", job.too_long) } else { words(size) }
@@ -125,7 +126,6 @@
   let least-words = calc.min(if has-words { 17mm } else { 3mm }, room - least-art)
   let words-height = calc.max(measure(shown, width: inner).height, least-words)
   let art-height = calc.max(room - words-height, 0mm)
-  let stats-height = measure(stats).height
 
   let art = block(width: width, height: art-height + stats-height, fill: colours.tint, clip: true, {
     if face.picture not in ("", none) {
@@ -137,7 +137,7 @@
       let size = calc.min(art-height - 4mm, if job.low_ink { 12mm } else { 27mm })
       place(top + center, dy: (art-height - size) / 2 + 0.5mm, box(height: size, align(horizon, emblem(face.emblem, size, colours.dark))))
     }
-    place(bottom + center, stats)
+    if face.bottom != () { place(bottom + center, stats) }
   })
   let band = block(width: width, height: band-height, fill: colours.band, inset: (x: 1.4mm), grid(
     columns: (auto, 1fr, auto), rows: band-height, column-gutter: 1.4mm, align: horizon + center,
@@ -145,8 +145,8 @@
   ))
   let foot = block(width: width, height: foot-height, fill: colours.band, align(horizon, {
     let name = tight(face.army, size: 7pt, fill: colours.on-band, tracking: 0.03em)
-    let ratio = calc.min(1, inner / calc.max(measure(name).width, 1pt))
-    scale(ratio * 100%, reflow: true, box(width: measure(name).width + 1pt, name))
+    let wide = if face.army.len() > 30 { measure(name).width + 1pt } else { 0pt }
+    if wide > inner { scale(inner / wide * 100%, reflow: true, box(width: wide, name)) } else { name }
   }))
   let body = block(width: width, height: height, radius: 2mm, clip: true, fill: colours.paper, stroke: 0.9pt + colours.line, {
     set align(center + top)

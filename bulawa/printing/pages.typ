@@ -7,8 +7,9 @@
 #set block(spacing: 0mm)
 
 #let at(column, row, body) = place(
-  dx: column * card-width, dy: row * card-height,
-  block(width: card-width, height: card-height, place(center + horizon, body)),
+  dx: column * card-width + (card-width - body.width.length) / 2,
+  dy: row * card-height + (card-height - body.height.length) / 2,
+  body,
 )
 
 // The grid is centred, so a back turned over the page's long edge lands behind its front.

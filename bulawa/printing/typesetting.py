@@ -57,7 +57,9 @@ def typeset(deck: Deck, style: Style, *, as_pictures: bool) -> Typeset:
         compiler: Any = typst.Compiler(folder / "pages.typ", root=folder, font_paths=fonts)
         try:
             notes = json.loads(compiler.query("<notes>", field="value", one=True))
-            form = {"format": "png", "ppi": _PIXELS_TO_AN_INCH} if as_pictures else {}
+            form = (
+                {"format": "png", "ppi": _PIXELS_TO_AN_INCH} if as_pictures else {"pdf_tags": False}
+            )
             made = compiler.compile(**form)
         except RuntimeError as error:
             raise BulawaError(

@@ -21,7 +21,12 @@ _SETTING = re.compile(r"(\w+) (-?\w+)")
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """One spelling for all the ways in which people type the same word."""
-    return " ".join(re.sub("[_\ufe0e\ufe0f]", " ", fold(normalize("NFKC", text))).split()).rstrip(".:* ") or text
+    return (
+        " ".join(re.sub("[_\ufe0e\ufe0f]", " ", fold(normalize("NFKC", text))).split()).rstrip(
+            ".:* "
+        )
+        or text
+    )
 
 
 @frozen
