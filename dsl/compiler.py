@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dsl.check.driver import check
 from dsl.diagnostics import Diagnostic, Span
 from dsl.link import Linked
 from dsl.program import Program, Settings
+from dsl.text.cards import read_cards
+from dsl.words import tr
 
 
 @frozen
@@ -19,19 +21,23 @@ class Compiled:
 
 
 def compile_game(
-    linked: Linked, settings: Settings, *, scenarios: Settings | None = None
+    linked: Linked, settings: Settings, *, scenarios: Settings | None = None, finish: bool = True
 ) -> Compiled:
     """`scenarios` is one of `settings_used`. The Program then has the scenarios that use it, and is
-    compiled for it, with `settings` for the options that they leave open."""
+    compiled for it, with `settings` for the options that they leave open. Unless it is to
+    `finish`, it gives only the diagnostics."""
     if scenarios:
         settings = Settings(scenarios.players, (*settings.options, *scenarios.options))
     program = None
     found: list[Diagnostic] = []
     if linked.game:
         try:
-            program, found = check(linked, settings, scenarios)
+            read = read_cards(linked)
+            linked = read.linked
+            program, found = check(linked, settings, scenarios, finish=finish)
+            program = program and evolve(program, glosses=(*program.glosses, *read.icons))
         except RecursionError:
-            message = "these rules are nested too deeply to check"
+            message = tr("these rules are nested too deeply to check")
             found = [Diagnostic("too-deep", message, Span.start_of(linked.game.span.file))]
     return Compiled(program, in_order([*linked.diagnostics, *found]))
 

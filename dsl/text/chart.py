@@ -1,0 +1,197 @@
+"""Finds every reading of a text, by Earley's method.
+
+Readings are put in standard form as they are completed, so that the many ways to one meaning count
+once. Lark's Earley parser cannot do that, and would need a grammar compiled for every phrasebook.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from dsl.text.automata import Automata, Call, State
+from dsl.text.lexicon import Found, Lexicon
+from dsl.text.patterns import Mark
+from dsl.text.phrases import VALUES, Misreading, Phrase, Reading, Term
+from dsl.text.tokens import Token
+from dsl.words import tr
+
+# How many steps one text may take: a few tenths of a second, and a hundred times a long card's.
+_STEPS = 60_000
+
+Filled = tuple[tuple[int, Reading], ...]
+Complete = Callable[[Phrase, dict[int, Reading], int, int], Reading | None]
+
+
+class Count(NamedTuple):
+    """A term that should agree with a number, and the token that it ends with."""
+
+    number: Reading
+    term: Term
+    token: int
+
+
+class Result(NamedTuple):
+    """A hole has None for its `marks`, and fits wherever its sort does."""
+
+    sort: str
+    origin: int
+    reading: Reading
+    marks: frozenset[str] | None
+    cost: int
+    counts: tuple[Count, ...]
+
+
+class _Item(NamedTuple):
+    state: State
+    origin: int
+    filled: Filled = ()
+    marks: frozenset[str] | None = frozenset()
+    cost: int = 0
+    counts: tuple[Count, ...] = ()
+
+
+class Chart:
+    """`results` cover the whole text. `reached` is the first token that no reading got past."""
+
+    def __init__(
+        self,
+        automata: Automata,
+        lexicon: Lexicon,
+        tokens: Sequence[Token],
+        sort: str,
+        complete: Complete,
+        holes: Mapping[str, tuple[str, Reading]] | None = None,
+    ) -> None:
+        self.automata = automata
+        self.tokens = tokens
+        self.complete = complete
+        self.holes = holes or {}
+        self.keys, self.values = scan(automata, lexicon, tokens)
+        places = range(len(tokens) + 1)
+        self.items: list[list[_Item]] = [[] for _ in places]
+        self.done: list[list[Result]] = [[] for _ in places]
+        self.waiting: list[dict[str, list[tuple[_Item, Call]]]] = [{} for _ in places]
+        self.wanted: list[frozenset[str]] = [frozenset()] * len(places)
+        self.steps = 0
+        self.reached = 0
+        self._next_keys: set[str] = set()
+        self.waiting[0][sort] = []
+        found: list[Result] = []
+        for at in places:
+            if self.items[at] or self.done[at]:
+                self.reached = at
+            found = self._work(at)
+        self.results = [each for each in found if each.sort == sort and each.origin == 0]
+
+    def next_keys(self) -> set[str]:
+        """The keys of the words and terms that could follow the text, and the built-in sorts."""
+        wanted = frozenset[str]().union(*map(self.automata.corners, self.waiting[-1]))
+        opening = self.automata.first.steps.items()
+        keys = {key for key, states in opening if any(_sort(e) in wanted for e in states)}
+        return self._next_keys | keys | {f"<{sort}>" for sort in wanted.intersection(VALUES)}
+
+    def _work(self, at: int) -> list[Result]:
+        items, done = self.items[at], self.done[at]
+        costs: dict[object, int] = {}
+        results: dict[object, Result] = {}
+        while items or done:
+            self.steps += 1
+            if self.steps > _STEPS:
+                message = tr("this text can be read in too many ways")
+                hint = tr("split it into shorter sentences")
+                raise Misreading("ambiguous", message, 0, self.tokens[-1].end, hint, final=True)
+            entry: _Item | Result = items.pop() if items else done.pop()
+            key = entry[:4]
+            if key in costs and costs[key] <= entry[4]:
+                continue
+            costs[key] = entry[4]
+            if isinstance(entry, Result):
+                results[key] = entry
+                self._pass_on(entry, at)
+            else:
+                self._step(entry, at)
+        if at < len(self.tokens) and self.waiting[at]:
+            self._predict(at)
+        return list(results.values())
+
+    def _predict(self, at: int) -> None:
+        wanted = frozenset[str]().union(*map(self.automata.corners, self.waiting[at]))
+        self.wanted[at] = wanted
+        for key, end in self.keys[at]:
+            for state in self.automata.first.steps.get(key, ()):
+                if _sort(state) in wanted:
+                    self.items[end].append(_Item(state, at))
+        token = self.tokens[at]
+        for each in self.values[at]:
+            if each.sort in wanted:
+                end = self.tokens[each.end - 1].end
+                reading = Reading(VALUES[each.sort], (), each.value, token.start, end)
+                self.done[each.end].append(Result(each.sort, at, reading, frozenset(), 0, ()))
+        if token.key in self.holes and self.holes[token.key][0] in wanted:
+            sort, hole = self.holes[token.key]
+            self.done[at + 1].append(Result(sort, at, hole, None, 0, ()))
+
+    def _step(self, item: _Item, at: int) -> None:
+        state, origin, filled, marks, cost, counts = item
+        if state.counted and (number := dict(filled).get(state.counted[0])):
+            counts = (*counts, Count(number, state.counted[1], at - 1))
+            item = item._replace(counts=counts)
+        for call in state.calls:
+            self.waiting[at].setdefault(call.sort, []).append((item, call))
+        is_last = at == len(self.tokens)
+        if is_last:
+            self._next_keys.update(state.steps)
+        for key, end in self.keys[at] if state.steps and not is_last else ():
+            for then in state.steps.get(key, ()):
+                self.items[end].append(_Item(then, origin, filled, marks, cost, counts))
+        for part, then in state.free:
+            if isinstance(part, Mark):
+                marked = None if marks is None else marks | {part.name}
+                self.items[at].append(_Item(then, origin, filled, marked, cost, counts))
+            elif not is_last and self.tokens[at].pause:
+                self.items[at].append(item._replace(state=then))
+        if state.final and isinstance(phrase := state.owner, Phrase):
+            start, end = self.tokens[origin].start, self.tokens[at - 1].end
+            if reading := self.complete(phrase, dict(filled), start, end):
+                result = Result(phrase.sort, origin, reading, marks, cost + phrase.cost, counts)
+                self.done[at].append(result)
+
+    def _pass_on(self, result: Result, at: int) -> None:
+        for item, call in self.waiting[result.origin].get(result.sort, ()):
+            self._advance(item, call, result, at)
+        wanted = self.wanted[result.origin]
+        for call in self.automata.opened_by.get(result.sort, ()):
+            if _sort(call.then) in wanted:
+                self._advance(_Item(call.then, result.origin), call, result, at)
+
+    def _advance(self, item: _Item, call: Call, result: Result, at: int) -> None:
+        phrase = call.then.owner
+        assert isinstance(phrase, Phrase)
+        if result.marks is None:
+            is_bare = len(phrase.slots) == 1 and item.origin == result.origin
+            marks = None if result.sort == phrase.sort or is_bare else item.marks
+        elif call.gap.admits(result.marks):
+            inherited = phrase.inherited(result.sort, result.marks)
+            marks = None if item.marks is None else item.marks | inherited
+        else:
+            return
+        filled = (*item.filled, (call.slot, result.reading))
+        cost, counts = item.cost + result.cost, item.counts + result.counts
+        self.items[at].append(_Item(call.then, item.origin, filled, marks, cost, counts))
+
+
+def _sort(state: State) -> str | None:
+    return state.owner.sort if isinstance(state.owner, Phrase) else None
+
+
+def scan(
+    automata: Automata, lexicon: Lexicon, tokens: Sequence[Token]
+) -> tuple[list[list[tuple[str, int]]], list[list[Found]]]:
+    """For each token: the keys of the words and terms that start there, and the values."""
+    words = [[(key, at + 1) for key in lexicon.keys(token)] for at, token in enumerate(tokens)]
+    terms = [sorted(set(automata.terms_at(words, at))) for at in range(len(tokens))]
+    keys = [
+        [*own, *dict.fromkeys((key, end) for form, end in found for key in form.keys)]
+        for own, found in zip(words, terms, strict=True)
+    ]
+    names = ([(form.term, end) for form, end in found] for found in terms)
+    return keys, [list(lexicon.values(tokens, at, found)) for at, found in enumerate(names)]

@@ -1,0 +1,227 @@
+"""Makes texts from a phrasebook: the plainest that uses a phrase, or any at random."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from attrs import frozen
+
+from dsl.diagnostics import Mistake
+from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word, leaves
+from dsl.text.phrases import (
+    BUILT_IN,
+    KEYWORD,
+    NUMBER,
+    SENTENCE,
+    TEXT,
+    VALUES,
+    Misreading,
+    Phrase,
+    Reading,
+    Role,
+    Term,
+)
+from dsl.text.reader import Reader, Understood
+from dsl.text.rendering import Renderer, as_sentences, render
+
+_DEEPEST = 9
+
+
+@frozen
+class Said:
+    """Some words, and what they were made to mean."""
+
+    words: tuple[str, ...]
+    reading: Reading
+    marks: frozenset[str] = frozenset()
+
+
+class _Stuck(Exception):
+    pass
+
+
+class Speaker:
+    """Says phrases. `variety` is how often it departs from the first wording and the plainest way."""
+
+    def __init__(self, reader: Reader, chance: random.Random, variety: float) -> None:
+        self.reader = reader
+        self.book = reader.book
+        self.chance = chance
+        self.variety = variety
+        self.renderer = Renderer(reader.book, reader.language)
+        self.usable = {
+            sort: [p for p in phrases if p.suits(reader.kinds) and reader.language in p.patterns]
+            for sort, phrases in reader.book.by_sort.items()
+        }
+        self.heights = self._heights()
+
+    def _heights(self) -> dict[str, int]:
+        """How deep the plainest phrase of each sort nests."""
+        heights = dict.fromkeys(BUILT_IN, 0)
+        for height in range(1, _DEEPEST):
+            heights |= {
+                sort: height
+                for sort, phrases in self.usable.items()
+                if sort not in heights
+                and any(all(slot.sort in heights for slot in each.slots) for each in phrases)
+            }
+        return heights
+
+    def text(self, through: Sequence[Phrase] = ()) -> tuple[str, Reading] | None:
+        """A text, whose phrases from the top down start with those given."""
+        try:
+            said = self._sort(SENTENCE if through else TEXT, _DEEPEST, "", through)
+        except _Stuck:
+            return None
+        return as_sentences(said.words, self.reader.language), said.reading
+
+    def ways_to(self, phrase: Phrase) -> Iterator[list[Phrase]]:
+        """Chains of phrases from a sentence down to this one, the shortest first."""
+        chains = [[phrase]] if phrase in self.usable[phrase.sort] else []
+        visits: dict[str, int] = {}
+        for chain in chains:
+            sort = chain[0].sort
+            visits[sort] = visits.get(sort, 0) + 1
+            if sort == SENTENCE:
+                yield chain
+            elif visits[sort] <= 3:
+                users = (p for each in self.usable.values() for p in each if p.sort != sort)
+                fitting = [p for p in users if any(slot.sort == sort for slot in p.slots)]
+                fitting.sort(key=lambda p: (p.cost, p.introduces, p.index))
+                chains += [[each, *chain] for each in fitting if each not in chain]
+
+    def _pick(self, options: Sequence[object]) -> int:
+        return self.chance.randrange(len(options)) if self.chance.random() < self.variety else 0
+
+    def _sort(self, sort: str, room: int, form: str, through: Sequence[Phrase]) -> Said:
+        if sort in BUILT_IN:
+            return self._value(sort, form)
+        fitting = through[:1] or [
+            each
+            for each in self.usable[sort]
+            if all(self.heights.get(slot.sort, _DEEPEST) < room for slot in each.slots)
+        ]
+        if not fitting:
+            raise _Stuck
+        plain = [each for each in fitting if each.role not in (Role.SEQUENCE, Role.FILTER)]
+        varied = self.chance.random() < self.variety * room / _DEEPEST
+        phrase = self.chance.choice(fitting) if varied else (plain or fitting)[0]
+        wordings = phrase.patterns[self.reader.language]
+        saying = _Saying(self, phrase, room if through else room - 1, form, through[1:])
+        words = tuple(saying.pattern(wordings[self._pick(wordings)]))
+        reading = self.reader.parser.complete(phrase, saying.given, self.reader.kinds, 0, 0)
+        if reading is None or saying.through:
+            raise _Stuck
+        return Said(words, reading, frozenset(saying.marks))
+
+    def _value(self, sort: str, form: str) -> Said:
+        lexicon = self.reader.lexicon
+        values: Sequence[int | str] = lexicon.keywords if sort == KEYWORD else lexicon.names
+        values = (2, 1, 3, 1, 5) if sort == NUMBER else values
+        if not values:
+            raise _Stuck
+        reading = Reading(VALUES[sort], (), values[self._pick(values)])
+        return Said(tuple(self.renderer.words(reading, sort, form)), reading)
+
+
+class _Saying:
+    """One phrase being said."""
+
+    def __init__(
+        self, speaker: Speaker, phrase: Phrase, room: int, form: str, through: Sequence[Phrase]
+    ) -> None:
+        self.speaker = speaker
+        self.phrase = phrase
+        self.room = room
+        self.form = form
+        self.through = through
+        self.names = [slot.name for slot in phrase.slots]
+        self.given: dict[int, Reading] = {}
+        self.marks: set[str] = set()
+
+    def pattern(self, pattern: Pattern) -> Iterator[str]:
+        speaker = self.speaker
+        for part in pattern:
+            if isinstance(part, Word):
+                yield part.forms[speaker._pick(part.forms)]
+            elif isinstance(part, Comma):
+                yield ","
+            elif isinstance(part, Mark):
+                self.marks.add(part.name)
+            elif isinstance(part, Choice):
+                option = part.options[speaker._pick(part.options)]
+                has_slot = any(isinstance(e, Gap) and e.name in self.names for e in leaves(option))
+                if not part.optional or has_slot != bool(speaker._pick("ab")):
+                    yield from self.pattern(option)
+            elif part.name in self.names:
+                yield from self._slot(part)
+            else:
+                term, form = speaker.book.terms[part.name], self._form(part)
+                self.marks |= part.marks & {form}
+                yield from self._term(term, form)
+
+    def _form(self, gap: Gap) -> str:
+        if gap.form not in self.names:
+            return gap.form or self.form
+        count = self.given.get(self.names.index(gap.form or ""))
+        number = count.value if count and isinstance(count.value, int) else 1
+        return self.speaker.reader.lexicon.tongue.count_form(number)
+
+    def _term(self, term: Term, form: str) -> Iterator[str]:
+        forms = term.forms.get(self.speaker.reader.language, {})
+        if term.sign and not (forms and self.speaker._pick("ab")):
+            yield term.sign
+        elif not forms:
+            raise _Stuck
+        else:
+            inner = _Saying(self.speaker, Phrase(""), 0, form, ())
+            yield from inner.pattern(forms.get(form, forms[""]))
+
+    def _slot(self, gap: Gap) -> Iterator[str]:
+        at = self.names.index(gap.name)
+        sort = self.phrase.slots[at].sort
+        through: Sequence[Phrase] = ()
+        if self.through and self.through[0].sort == sort:
+            through, self.through = self.through, ()
+        inherits = gap.form or sort == self.phrase.sort or self.phrase.role is not Role.FILTER
+        # A mark may come from a term's form, so the forms of those names are tried too.
+        for form in (self._form(gap) if inherits else "", *sorted(gap.marks), "", ""):
+            said = self.speaker._sort(sort, self.room, form, through)
+            if gap.admits(said.marks):
+                self.given[at] = said.reading
+                self.marks |= self.phrase.inherited(sort, said.marks)
+                return iter(said.words)
+        raise _Stuck
+
+
+def understood(reader: Reader, text: str) -> Understood | None:
+    with suppress(Misreading, Mistake):
+        return reader.read(text)
+    return None
+
+
+def example(speaker: Speaker, phrase: Phrase, tries: int = 12) -> str | None:
+    """A short text in standard sentences that uses the phrase, or what it stands for."""
+    for chain, _ in zip(speaker.ways_to(phrase), range(tries), strict=False):
+        made = speaker.text(chain)
+        if found := made and understood(speaker.reader, made[0]):
+            return render(speaker.book, found.reading, speaker.reader.language)
+    return None
+
+
+def plain_speaker(reader: Reader) -> Speaker:
+    return Speaker(reader, random.Random(0), 0)
+
+
+def random_texts(reader: Reader, seed: int, count: int) -> Iterator[str]:
+    """Texts that are understood, of every sort that the phrasebook allows."""
+    speaker = Speaker(reader, random.Random(seed), 0.8)
+    for _ in range(50 * count):
+        made = speaker.text()
+        if count and made and understood(reader, made[0]):
+            count -= 1
+            yield made[0]
+        elif not count:
+            return

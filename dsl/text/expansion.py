@@ -1,0 +1,203 @@
+"""Makes a reading into statements, each with the place of the words that it came from.
+
+A phrase's own names get a number, so that they clash with no other's. A choice that a value needs
+("a chosen card") is made just before the nearest statement that happens at one moment.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+from attrs import frozen
+
+from dsl import ast
+from dsl.diagnostics import Span, mistake
+from dsl.text import clauses
+from dsl.text.phrases import JOINED, KEYWORD, Misreading, Reading, Role
+from dsl.words import tr
+
+Place = Callable[[int, int], Span]
+Meaning = Reading | ast.Expr
+
+
+@frozen
+class _Frame:
+    """One use of a phrase: what its slots and subjects stand for, and its names' new spellings."""
+
+    reading: Reading
+    given: dict[str, Meaning]
+    renamed: dict[str, str]
+    span: Span
+
+
+def expand(reading: Reading, text: str, place: Place) -> tuple[ast.Node, ...]:
+    expander = _Expander(place)
+    lines = expander.lines(reading, (), at_once=False)
+    if expander.choices:
+        chosen = expander.chosen[-1]
+        words = text[chosen.start : chosen.end]
+        message = tr('nothing says when "{words}" is chosen', words=words)
+        hint = tr("start with a moment, or speak of all such pieces")
+        raise Misreading("never-acts", message, chosen.start, chosen.end, hint)
+    if lost := clauses.out_of_reach(lines, expander.local_names, set()):
+        pronoun = expander.pronouns.get(lost.text, reading)
+        raise too_far(pronoun, text)
+    return tuple(map(clauses.pinned, lines))
+
+
+def too_far(pronoun: Reading, text: str) -> Misreading:
+    words = text[pronoun.start : pronoun.end]
+    message = tr('it is not clear what "{words}" stands for', words=words)
+    hint = tr("what it points back at belongs to another effect")
+    return OutOfReach("unclear-pronoun", message, pronoun.start, pronoun.end, hint)
+
+
+class OutOfReach(Misreading):
+    """A pronoun has an antecedent, but cannot be made to mean it."""
+
+
+class _Expander:
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.numbers: dict[int, int] = {}
+        self.local_names: set[str] = set()
+        self.frames: dict[int, _Frame] = {}
+        self.pronouns: dict[str, Reading] = {}
+        # The choices that wait for a statement to stand before, and all that have been made.
+        self.choices: list[ast.Node] = []
+        self.chosen: list[Reading] = []
+
+    def _frame(self, reading: Reading, subjects: Sequence[Meaning]) -> _Frame:
+        phrase = reading.phrase
+        if len(subjects) != len(phrase.about):
+            message = tr("this phrase is used about more or fewer things than it names")
+            raise mistake("phrase", message, phrase.span)
+        given: dict[str, Meaning] = dict(zip(phrase.about, subjects, strict=True))
+        given |= zip((slot.name for slot in phrase.slots), reading.children, strict=True)
+        renamed = {}
+        if phrase.local_names:
+            number = self.numbers.setdefault(id(reading), len(self.numbers) + 1)
+            renamed = {name: f"{name}_{number}" for name in phrase.local_names}
+            self.local_names.update(renamed.values())
+        frame = _Frame(reading, given, renamed, self.place(reading.start, reading.end))
+        self.frames[id(reading)] = frame
+        return frame
+
+    def lines(
+        self, reading: Reading, subjects: Sequence[Meaning], *, at_once: bool
+    ) -> list[ast.Node]:
+        if reading.phrase is JOINED:
+            parts = [self.lines(each, subjects, at_once=at_once) for each in reading.children]
+            return _one_after_another(parts)
+        if not reading.phrase.body or reading.phrase.value:
+            message = tr("this phrase is used as something to do, but gives a value")
+            raise mistake("phrase", message, reading.phrase.span)
+        return self._block(reading.phrase.body, self._frame(reading, subjects), at_once=at_once)
+
+    def _value(self, reading: Reading, subjects: Sequence[Meaning]) -> ast.Expr:
+        phrase = reading.phrase
+        if phrase.role is Role.VALUE:
+            span = self.place(reading.start, reading.end)
+            if isinstance(reading.value, int):
+                return ast.Number(span, reading.value)
+            return (ast.Name if phrase.sort == KEYWORD else ast.Text)(span, str(reading.value))
+        if reading.antecedent:
+            return self._referent(reading, reading.antecedent)
+        if phrase.value is None:
+            message = tr("this phrase is used as a value, but gives none")
+            raise mistake("phrase", message, phrase.span)
+        is_first = id(reading) not in self.frames
+        frame = self._frame(reading, subjects)
+        if is_first and phrase.body:
+            made = self._block(phrase.body, frame, at_once=True)
+            self.choices += made
+            self.chosen.append(reading)
+        value: ast.Expr = self._copy(phrase.value, frame, at_once=True)
+        return ast.Group(value.span, value) if isinstance(value, ast.Filtered) else value
+
+    def _referent(self, pronoun: Reading, antecedent: Reading) -> ast.Expr:
+        phrase = antecedent.phrase
+        assert phrase.mention
+        if id(antecedent) not in self.frames and phrase.value and not phrase.about:
+            self._value(antecedent, ())
+        span = self.place(pronoun.start, pronoun.end)
+        if frame := self.frames.get(id(antecedent)):
+            value: ast.Expr = self._copy(phrase.mention.value, frame, at_once=True)
+        else:
+            value = ast.Name(span, "unspoken_0")
+            self.local_names.add(value.text)
+        self.pronouns |= dict.fromkeys(clauses.names_in([value]), pronoun)
+        return value
+
+    def _block(self, body: Sequence[ast.Node], frame: _Frame, *, at_once: bool) -> list[ast.Node]:
+        result: list[ast.Node] = []
+        for line in body:
+            outer, self.choices = self.choices, []
+            made = self._line(line, frame, at_once=at_once)
+            (result if at_once else outer).extend(self.choices)
+            self.choices = outer
+            result += made
+        return result
+
+    def _line(self, line: ast.Node, frame: _Frame, *, at_once: bool) -> list[ast.Node]:
+        inner = line.statement if isinstance(line, ast.Guarded) else line
+        use = self._use(inner.call, frame) if isinstance(inner, ast.Perform) else None
+        if use is None:
+            return [self._copy(line, frame, at_once=at_once)]
+        if not isinstance(line, ast.Guarded):
+            return self.lines(*use, at_once=at_once)
+        if at_once:
+            test = self._copy(line.condition, frame, at_once=True)
+            body: Any = tuple(self.lines(*use, at_once=True))
+            return [ast.If(frame.span, test, body)]
+        made = self.lines(*use, at_once=False)
+        return [clauses.guarded(e, self._copy(line.condition, frame, at_once=False)) for e in made]
+
+    def _use(self, node: ast.Node, frame: _Frame) -> tuple[Reading, list[Meaning]] | None:
+        """The slot that the node is a use of, if any, and what it is used about."""
+        name, arguments = (node.name, node.arguments) if isinstance(node, ast.Call) else (node, ())
+        reading = frame.given.get(name.text) if isinstance(name, ast.Name) else None
+        if not isinstance(reading, Reading):
+            return None
+        return reading, [
+            (frame.given.get(each.text) if isinstance(each, ast.Name) else None)
+            or self._copy(each, frame, at_once=True)
+            for each in arguments
+        ]
+
+    def _copy(self, node: Any, frame: _Frame, *, at_once: bool) -> Any:
+        if isinstance(node, tuple):
+            if node and isinstance(node[0], ast.Statement):
+                return tuple(self._block(node, frame, at_once=at_once))
+            return tuple(self._copy(each, frame, at_once=at_once) for each in node)
+        if not isinstance(node, ast.Node):
+            return node
+        if use := self._use(node, frame):
+            return self._value(*use)
+        if isinstance(node, ast.Name):
+            name = frame.renamed.get(node.text, node.text)
+            return frame.given.get(node.text) or ast.Name(frame.span, name)
+        if isinstance(node, ast.Trigger | ast.Action | ast.Lasting | ast.Permanent | ast.WhileIn):
+            at_once = isinstance(node, ast.Trigger | ast.Action)
+        values = [
+            self._copy(getattr(node, each.name), frame, at_once=at_once)
+            for each in attrs.fields(type(node))[1:]
+        ]
+        if isinstance(node, ast.Of | ast.Call) and node.name.text in frame.renamed:
+            values[0] = ast.Name(frame.span, node.name.text)
+        return type(node)(frame.span, *values)
+
+
+def _one_after_another(parts: Sequence[list[ast.Node]]) -> list[ast.Node]:
+    """A choice with nothing to choose skips the rest of its block. An effect does as much as it
+    can, so each choice is put in a block with only the parts that speak of it."""
+    rest: list[list[ast.Node]] = []
+    for part in reversed(parts):
+        names = clauses.declared(part)
+        using = [at + 1 for at, each in enumerate(rest) if names & clauses.names_in(each)]
+        count = max(using, default=0)
+        joined: Any = (*part, *(line for each in rest[:count] for line in each))
+        if names and count < len(rest):
+            joined = (ast.If(part[0].span, ast.Name(part[0].span, "yes"), joined),)
+        rest[:count] = [list(joined)]
+    return [line for part in rest for line in part]

@@ -1,0 +1,132 @@
+"""Reads the wording of a phrase or a term: "(draw|take) [{n}] {card:n}"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from attrs import frozen
+
+from dsl import ast, limits
+from dsl.diagnostics import Mistake, mistake
+from dsl.text.tokens import key_of
+from dsl.words import tr
+
+_PART = re.compile(r"\{[^{}]*\}|#\w+|(?:[^\W\d_]|['~/])+|[0-9]+|\S")
+_GAP = re.compile(r"\{(\w+)((?:#\w+)*)((?:!\w+)*)(?::(\w+))?\}")
+
+
+@frozen
+class Word:
+    """`forms` are its spellings, the usual one first. With a `stem`, any ending will do too."""
+
+    forms: tuple[str, ...]
+    stem: str | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        stems = [key_of(self.stem) + "~"] if self.stem else []
+        return [*dict.fromkeys(map(key_of, self.forms)), *stems]
+
+
+@frozen
+class Gap:
+    """A slot or a term. What fills a slot must have one of `marks`, if any are given, and none of
+    `barred`. A term that is found in a form whose label is among `marks` gives that mark.
+
+    `form` is the label of the form to say it in, or the slot whose number decides that.
+    """
+
+    name: str
+    marks: frozenset[str] = frozenset()
+    barred: frozenset[str] = frozenset()
+    form: str | None = None
+
+    def admits(self, marks: frozenset[str]) -> bool:
+        return self.barred.isdisjoint(marks) and not (self.marks and self.marks.isdisjoint(marks))
+
+
+@frozen
+class Mark:
+    name: str
+
+
+@frozen
+class Comma:
+    required: bool
+
+
+@frozen
+class Choice:
+    options: tuple[Pattern, ...]
+    optional: bool
+
+
+Part = Word | Gap | Mark | Comma | Choice
+Pattern = tuple[Part, ...]
+
+
+def parse(text: ast.Text) -> Pattern:
+    parts = iter(_PART.findall(text.text))
+    options = _options(parts, None, text, 0)
+    return options[0] if len(options) == 1 else (Choice(options, optional=False),)
+
+
+def _options(
+    parts: Iterator[str], closer: str | None, text: ast.Text, depth: int
+) -> tuple[Pattern, ...]:
+    options: list[list[Part]] = [[]]
+    for part in parts:
+        if part == closer:
+            return tuple(map(tuple, options))
+        if part == "|":
+            options.append([])
+        elif part in "([" and depth < limits.NESTING:
+            inner = _options(parts, ")" if part == "(" else "]", text, depth + 1)
+            options[-1].append(Choice(inner, optional=part == "["))
+        elif single := _single(part):
+            options[-1].append(single)
+        else:
+            raise _unpaired(text)
+    if closer:
+        raise _unpaired(text)
+    return tuple(map(tuple, options))
+
+
+def _unpaired(text: ast.Text) -> Mistake:
+    return mistake("phrase", tr("the brackets of this wording do not pair up"), text.span)
+
+
+@lru_cache(maxsize=8192)
+def _single(part: str) -> Part | None:
+    if gap := _GAP.fullmatch(part):
+        return Gap(gap[1], frozenset(gap[2].split("#")[1:]), frozenset(gap[3].split("!")[1:]), gap[4])
+    if part[0] in "()[]{}":
+        return None
+    if part in ",;":
+        return Comma(required=part == ";")
+    if part[0] == "#":
+        return Mark(part[1:])
+    if "~" in part:
+        return Word((part.replace("~", ""),), part.partition("~")[0])
+    stem, *endings = part.split("/")
+    return Word(tuple(stem + ending for ending in endings) if stem and endings else (part,))
+
+
+def leaves(pattern: Pattern) -> Iterator[Part]:
+    for part in pattern:
+        if isinstance(part, Choice):
+            for option in part.options:
+                yield from leaves(option)
+        else:
+            yield part
+
+
+def always_filled(pattern: Pattern) -> set[str]:
+    """The gaps that every way of saying it has."""
+    names = {part.name for part in pattern if isinstance(part, Gap)}
+    for part in pattern:
+        if isinstance(part, Choice) and not part.optional:
+            names |= set.intersection(*map(always_filled, part.options))
+    return names

@@ -1,0 +1,67 @@
+"""Cuts a card's text into the words, numbers and signs that phrases are matched with."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from attrs import frozen
+
+from dsl.diagnostics import fold
+from dsl.text.tongues import ABBREVIATIONS, Tongue
+
+STOP = "."
+BRACKETED = re.compile(r"[<\[{]([^\W\d]\w*)[>\]}]")
+
+_TOKEN = re.compile(
+    r"""(?P<bracketed>[<\[{][^\W\d]\w*[>\]}])
+      | (?P<word>[^\W\d_]+(?:['’][^\W\d_]+)*)
+      | (?P<number>[0-9]+(?:[.,][0-9]+)?)
+      | (?P<stop>[.;!…]|\n(?=\s*[+\-−–]|\s*[A-ZĄĆĘŁŃÓŚŹŻ](?![A-ZĄĆĘŁŃÓŚŹŻ])))
+      | (?P<space>[\s_\ufe0e\ufe0f]|(?<=[^\W\d])-(?=[^\W\d]))
+      | (?P<minus>[-−–—](?=\ ?[0-9{]))
+      | (?P<pause>[-–—,:()"„“”«»])
+      | (?P<sign>.)""",
+    re.VERBOSE,
+)
+_SAME = {"an": "a", "×": "x", "can't": "cannot"}
+
+
+@frozen
+class Token:
+    """`key` is folded. `pause` is set after a comma, a colon, a dash or a bracket."""
+
+    key: str
+    written: str
+    start: int
+    end: int
+    pause: bool
+
+
+@lru_cache(maxsize=8192)
+def key_of(word: str) -> str:
+    key = fold(word).replace("’", "'")
+    return _SAME.get(key, key)
+
+
+def split(text: str, tongue: Tongue, signs: Mapping[str, str]) -> list[Token]:
+    """`signs` gives the icon for each word that may stand in brackets."""
+    tokens: list[Token] = []
+    pause = False
+    for match in _TOKEN.finditer(text):
+        sort, written = match.lastgroup, match[0]
+        key = {"stop": STOP, "minus": "-"}.get(sort or "") or key_of(written)
+        if sort == "bracketed":
+            key = signs.get(key[1:-1], written)
+        ends_nothing = sort == "stop" and (
+            not tokens or tokens[-1].key == STOP or _is_abbreviated(tokens[-1], text[match.end() :])
+        )
+        if sort == "pause":
+            pause = True
+        elif not (sort == "space" or ends_nothing or key in tongue.unspoken):
+            tokens.append(Token(key, written, match.start(), match.end(), pause))
+            pause = False
+    return tokens[:-1] if tokens and tokens[-1].key == STOP else tokens
+
+
+def _is_abbreviated(token: Token, rest: str) -> bool:
+    return token.key in ABBREVIATIONS and not rest.lstrip()[:1].isupper()

@@ -1,0 +1,88 @@
+"""What is true of Polish and of English whatever the game. All words here are folded."""
+
+from collections.abc import Callable, Mapping
+
+from attrs import frozen
+
+
+@frozen(eq=False)
+class Tongue:
+    """`endings` may follow a stem. `softenings` pair a stem's end with what it can turn into.
+
+    `count_form` names the form of a noun after a number. An `unspoken` word carries no meaning.
+    """
+
+    name: str
+    endings: frozenset[str]
+    softenings: tuple[tuple[str, str], ...]
+    numbers: Mapping[str, int]
+    count_form: Callable[[int], str]
+    unspoken: frozenset[str] = frozenset()
+
+    def stems(self, word: str) -> list[str]:
+        """Each stem that the word may be a form of."""
+        cuts = range(max(1, len(word) - 4), len(word) + 1)
+        return [word[:cut] for cut in cuts if word[cut:] in self.endings]
+
+    def roots(self, name: str) -> set[str]:
+        """The stems that a name takes in its other cases."""
+        stems = {stem for stem in self.stems(name) if len(stem) > 2 and len(name) - len(stem) < 3}
+        changes = (*self.softenings, *((soft, hard) for hard, soft in self.softenings))
+        return stems | {
+            stem.removesuffix(old) + new
+            for stem in stems
+            for old, new in changes
+            if stem.endswith(old)
+        }
+
+
+def _numbers(*forms: str) -> dict[str, int]:
+    return {word: value for value, words in enumerate(forms) for word in words.split()}
+
+
+def _polish_form(count: int) -> str:
+    if count == 1:
+        return "one"
+    return "few" if count % 10 in (2, 3, 4) and count % 100 not in (12, 13, 14) else "many"
+
+
+_POLISH_ENDINGS = """a e i o u y ia ie iu em iem ej iej ego iego emu iemu ym im ych ich ymi imi
+    ami iami ach iach om iom ow iow owi iowi owie"""
+
+POLISH = Tongue(
+    "pl",
+    frozenset(["", *_POLISH_ENDINGS.split()]),
+    (("t", "c"), ("d", "dz"), ("r", "rz"), ("k", "c"), ("g", "dz"), ("azd", "ezdz")),
+    _numbers(
+        "zero",
+        "jeden jedna jedno jednego jednej jednemu jednym",
+        "dwa dwie dwoch dwom dwu dwoma dwiema",
+        "trzy trzech trzem trzema",
+        "cztery czterech czterem czterema",
+        "piec pieciu piecioma",
+        "szesc szesciu szescioma",
+        "siedem siedmiu siedmioma",
+        "osiem osmiu osmioma",
+        "dziewiec dziewieciu dziewiecioma",
+        "dziesiec dziesieciu dziesiecioma",
+        "jedenascie jedenastu",
+        "dwanascie dwunastu",
+    ),
+    _polish_form,
+)
+
+_ENGLISH_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+
+ENGLISH = Tongue(
+    "en",
+    frozenset(["", "s", "es"]),
+    (),
+    _numbers(*_ENGLISH_NUMBERS.split()),
+    lambda count: "one" if count == 1 else "few",
+    frozenset(["the"]),
+)
+
+TONGUES = {tongue.name: tongue for tongue in (POLISH, ENGLISH)}
+
+# A full stop after one of these ends no sentence.
+ABBREVIATIONS = frozenset(["max", "maks", "min", "pkt", "vs"])
