@@ -30,7 +30,7 @@ def compile_game(
         settings = Settings(scenarios.players, (*settings.options, *scenarios.options))
     program = None
     found: list[Diagnostic] = []
-    if linked.game:
+    if game := linked.game:
         try:
             read = read_cards(linked)
             linked = read.linked
@@ -38,7 +38,7 @@ def compile_game(
             program = program and evolve(program, glosses=(*program.glosses, *read.icons))
         except RecursionError:
             message = tr("these rules are nested too deeply to check")
-            found = [Diagnostic("too-deep", message, Span.start_of(linked.game.span.file))]
+            found = [Diagnostic("too-deep", message, Span.start_of(game.span.file))]
     return Compiled(program, in_order([*linked.diagnostics, *found]))
 
 

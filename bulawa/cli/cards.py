@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bulawa.card_sets import CardSet, load_cards
+from bulawa.cli import cards_list
 from bulawa.cli.shared import loading_options, status_of
 from bulawa.errors import BulawaError
 from bulawa.problems import harmless, present
@@ -18,6 +19,9 @@ from dsl.words import language, tr, tr_count
 @click.group("cards")
 def command() -> None:
     """List, export and print a game's cards."""
+
+
+command.add_command(cards_list.command)
 
 
 @command.command("export")

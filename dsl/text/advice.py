@@ -99,7 +99,7 @@ def next_words(reader: Reader, beginning: str) -> list[str]:
         return []
     known = reader.parser.automata(reader.language).words
     renderer = Renderer(reader.book, reader.language)
-    words = set()
+    words: set[str] = set()
     for key in chart.next_keys():
         name, _, label = key.strip("{}").partition("#")
         if key == f"<{KEYWORD}>":

@@ -142,7 +142,9 @@ class Automata:
             self._corners[sort] = frozenset(found)
         return self._corners[sort]
 
-    def terms_at(self, keys: Keys, at: int, state: State | None = None) -> Iterator[tuple[Form, int]]:
+    def terms_at(
+        self, keys: Keys, at: int, state: State | None = None
+    ) -> Iterator[tuple[Form, int]]:
         """Each term that starts there, and where it ends. `keys` are those of each word."""
         for key, end in keys[at] if at < len(keys) else ():
             for reached in (state or self.terms).steps.get(key, ()):

@@ -1,7 +1,7 @@
 """Gives every card and keyword the rule that its text says, and checks the texts of the others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeVar
 
 from attrs import evolve, frozen
@@ -86,7 +86,9 @@ class _Work:
         if script:
             for text in texts:
                 reader = self._reader(text, kind, text.language.text)
-                self._compare(reader, text, comparison.of_script(reader, script))
+                self._compare(
+                    reader, text, comparison.of_script(reader, script, self.readers.rules)
+                )
             said = "; ".join(self.sources[each.span.file].excerpt(each.span) for each in script)
             return _with_meaning(card, [], dict.fromkeys(TONGUES, said))
         if not (texts or standard) or any(isinstance(e, ast.PrintOnly) for e in card.lines):
@@ -233,7 +235,7 @@ def _relabelled(card: T, texts: Sequence[_Text]) -> T:
 
 def _with_meaning(card: T, lines: Sequence[ast.Node], meanings: dict[str, str]) -> T:
     span = card.name.span
-    wordings = (
+    wordings: Iterable[ast.Node] = (
         ast.Wording(span, "meaning", ast.Name(span, tongue), ast.Text(span, text))
         for tongue, text in meanings.items()
     )

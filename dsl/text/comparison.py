@@ -1,6 +1,6 @@
 """Compares a card's own wording with its script, or with the standard sentences given for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
@@ -14,11 +14,14 @@ from dsl.words import tr
 
 @frozen
 class Facts:
-    """Numbers, keywords and icons, each with where it stands. 0 and 1 often go without saying."""
+    """Each with where it stands. 0 and 1 often go without saying, and are left out.
+
+    A text must have its rule's numbers and keywords, and may have its `others`, such as icons.
+    """
 
     numbers: dict[str, tuple[int, int]]
     keywords: dict[str, tuple[int, int]]
-    icons: dict[str, tuple[int, int]]
+    others: dict[str, tuple[int, int]]
 
 
 def of_text(reader: Reader, text: str) -> Facts:
@@ -28,7 +31,7 @@ def of_text(reader: Reader, text: str) -> Facts:
     for token, found in zip(tokens, values, strict=True):
         place = token.start, token.end
         if token.key in reader.book.signs.values():
-            facts.icons[token.key] = place
+            facts.others[token.key] = place
         for each in found:
             if each.sort == NUMBER and each.value not in (0, 1):
                 facts.numbers[str(each.value)] = place
@@ -37,7 +40,8 @@ def of_text(reader: Reader, text: str) -> Facts:
     return facts
 
 
-def of_script(reader: Reader, lines: Sequence[ast.Node]) -> Facts:
+def of_script(reader: Reader, lines: Sequence[ast.Node], rules: Mapping[str, ast.Rule]) -> Facts:
+    """A text may also quote the numbers of the rules that it changes: "6 instead of 5"."""
     nodes = [node for line in lines for node in walk(line, ast.Node)]
     names = {node.text for node in nodes if isinstance(node, ast.Name)}
     numbers = {str(n.value) for n in nodes if isinstance(n, ast.Number) and n.value not in (0, 1)}
@@ -47,12 +51,15 @@ def of_script(reader: Reader, lines: Sequence[ast.Node]) -> Facts:
         if term.sign and (names & term.stands_for or not term.stands_for)
     }
     keywords = names.intersection(reader.lexicon.keywords)
-    return Facts(*(dict.fromkeys(sorted(each), (0, 0)) for each in (numbers, keywords, signs)))
+    changed = (node for name in names & rules.keys() for node in walk(rules[name], ast.Node))
+    quoted = {str(each.value) for each in changed if isinstance(each, ast.Number)}
+    found = (numbers, keywords, signs | quoted)
+    return Facts(*(dict.fromkeys(sorted(each), (0, 0)) for each in found))
 
 
 def differences(text: str, said: Facts, meant: Facts) -> Iterator[Misreading]:
-    does = {**meant.numbers, **meant.keywords, **meant.icons}
-    says = {**said.numbers, **said.keywords, **said.icons}
+    does = {**meant.numbers, **meant.keywords, **meant.others}
+    says = {**said.numbers, **said.keywords, **said.others}
     extra = [each for each in says if each not in does]
     missing = [each for each in (*meant.numbers, *meant.keywords) if each not in says]
     hint = tr("its rule has {what}, which the text lacks", what=", ".join(missing))

@@ -43,7 +43,7 @@ class _Stuck(Exception):
 
 
 class Speaker:
-    """Says phrases. `variety` is how often it departs from the first wording and the plainest way."""
+    """Says phrases. `variety` is how often it departs from the first and plainest way."""
 
     def __init__(self, reader: Reader, chance: random.Random, variety: float) -> None:
         self.reader = reader

@@ -75,7 +75,9 @@ class Lexicon:
             yield Found(NUMBER, self.tongue.numbers[token.key], at + 1)
         keywords = self._keywords.at(tokens, at)
         ends = {end for _, end in keywords}
-        keywords |= {(name, end) for name, end in terms if name in self.keywords and end not in ends}
+        keywords |= {
+            (name, end) for name, end in terms if name in self.keywords and end not in ends
+        }
         yield from (Found(KEYWORD, name, end) for name, end in sorted(keywords))
         if token.written[0].isupper():
             yield from (Found(NAME, name, end) for name, end in sorted(self._names.at(tokens, at)))

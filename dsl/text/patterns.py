@@ -101,7 +101,9 @@ def _unpaired(text: ast.Text) -> Mistake:
 @lru_cache(maxsize=8192)
 def _single(part: str) -> Part | None:
     if gap := _GAP.fullmatch(part):
-        return Gap(gap[1], frozenset(gap[2].split("#")[1:]), frozenset(gap[3].split("!")[1:]), gap[4])
+        return Gap(
+            gap[1], frozenset(gap[2].split("#")[1:]), frozenset(gap[3].split("!")[1:]), gap[4]
+        )
     if part[0] in "()[]{}":
         return None
     if part in ",;":

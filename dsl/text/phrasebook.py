@@ -1,5 +1,6 @@
 """Gathers and checks the terms and phrases that one file's cards may use."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -20,6 +21,7 @@ DECLARATIONS = (ast.Term, ast.Icon, ast.Inclusion, ast.Phrase)
 
 # Of two readings the cheaper wins: the one with fewer last resorts, and then fewer sentences.
 _SENTENCE_COST, _LAST_RESORT_COST = 1, 50
+_MARKS = re.compile(r" ?[#!]\w+|:\w+(?=\})")
 
 
 @define(eq=False, slots=False)
@@ -175,6 +177,8 @@ def _take(book: Phrasebook, phrase: Phrase, line: ast.Node) -> None:
         case ast.Spelling():
             wordings = phrase.patterns.setdefault(_language(line.language), [])
             wordings += [_wording(book, phrase, form.pattern) for form in line.forms]
+            written = phrase.written.setdefault(line.language.text, [])
+            written += [_MARKS.sub("", form.pattern.text) for form in line.forms]
         case ast.Wording(what="means"):
             _language(line.language)
             phrase.paraphrase = line

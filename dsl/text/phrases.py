@@ -13,6 +13,7 @@ from dsl.text.patterns import Pattern
 
 TEXT, SENTENCE = "text", "sentence"
 NUMBER, KEYWORD, NAME = BUILT_IN = ("number", "keyword", "name")
+_NO_PLACE = Span.start_of("")
 
 
 class Role(Enum):
@@ -49,7 +50,8 @@ class Phrase:
     role: Role = Role.PLAIN
     slots: tuple[Slot, ...] = ()
     patterns: dict[str, list[Pattern]] = Factory(dict)
-    span: Span = Span.start_of("")
+    span: Span = _NO_PLACE
+    written: dict[str, list[str]] = Factory(dict)
     index: int = -1
     cost: int = 0
     about: tuple[str, ...] = ()

@@ -86,7 +86,9 @@ class _Resolver:
 
     def _pronoun(self, pronoun: Reading) -> Reading:
         nouns, sort = pronoun.phrase.refers_to, pronoun.phrase.sort
-        new = [each for each in self.introduced if _noun(each) in nouns and each.phrase.sort == sort]
+        new = [
+            each for each in self.introduced if _noun(each) in nouns and each.phrase.sort == sort
+        ]
         if len(new) == 1:
             self.introduced = [each for each in self.introduced if each is not new[0]]
             # What was chosen only to be spoken of is what the rest of the sentence speaks of.

@@ -85,7 +85,9 @@ class Parser:
         kinds: Kinds,
         holes: Mapping[str, tuple[str, Reading]] | None = None,
     ) -> Chart:
-        def complete(phrase: Phrase, given: dict[int, Reading], at: int, end: int) -> Reading | None:
+        def complete(
+            phrase: Phrase, given: dict[int, Reading], at: int, end: int
+        ) -> Reading | None:
             return self.complete(phrase, given, kinds, at, end)
 
         automata = self.automata(lexicon.tongue.name)

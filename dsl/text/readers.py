@@ -1,5 +1,6 @@
 """Gives each file of a game the Reader for its cards: its own phrases, and those it builds on."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from attrs import frozen
@@ -49,10 +50,11 @@ class Readers:
         nodes = [node for part in linked.parts for node in part.file.declarations]
         self.cards = [card for node in nodes for card in cards_in(node)]
         self.parents = {
-            node.name.text: node.parent and node.parent.text
+            node.name.text: node.parent.text if node.parent else None
             for node in nodes
             if isinstance(node, ast.Kind)
         }
+        self.rules = {node.name.text: node for node in nodes if isinstance(node, ast.Rule)}
         keywords = [
             name.text
             for node in nodes
@@ -85,6 +87,11 @@ class Readers:
             kinds.append(kind)
             kind = self.parents.get(kind)
         return Reader(self.parser(file), self.lexicons[language], frozenset(kinds) or None)
+
+    def kinds_with_text(self) -> Sequence[str | None]:
+        """The kinds that phrases tell apart, or else None for any card."""
+        named = {kind for each in self.parser().book.phrases for kind in each.kinds}
+        return [kind for kind in self.parents if kind in named] or [None]
 
     def _seen_from(self, file: str) -> set[str]:
         paths = {

@@ -5,7 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from dsl.text.patterns import Choice, Comma, Gap, Pattern, Word, leaves
 from dsl.text.phrasebook import Phrasebook
-from dsl.text.phrases import JOINED, KEYWORD, NAME, SENTENCE, TEXT, Phrase, Reading, Role, Term, make
+from dsl.text.phrases import (
+    JOINED,
+    KEYWORD,
+    NAME,
+    SENTENCE,
+    TEXT,
+    Phrase,
+    Reading,
+    Role,
+    Term,
+    make,
+)
 from dsl.text.tongues import TONGUES
 
 _FIXES = (
