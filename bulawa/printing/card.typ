@@ -159,7 +159,7 @@
 #let back(face) = {
   let colours = palette(face.colour)
   let line = if job.low_ink { colours.line } else { colours.on-band }
-  set text(fill: colours.on-band)
+  let text = text.with(fill: colours.on-band)
   block(width: width - 2mm, height: height - 2mm, radius: 2.5mm, fill: colours.band, inset: 1.8mm,
     block(width: 100%, height: 100%, radius: 1.5mm, stroke: 0.7pt + line, inset: 3mm, grid(
       columns: 100%, align: center + horizon, rows: (1fr, auto, 1fr), row-gutter: 2mm,
