@@ -72,7 +72,7 @@ class Scene:
         keywords = " ".join(self.lexicon.word(each, "keyword") for each in own.keywords)
         text = " ".join(self.voice.with_icons(self.lexicon.wording(card, "text") or "").split())
         style = "strike dim" if own.print_only else "italic"
-        return joined([Text(keywords, "dim"), Text(text, style)])
+        return joined([Text(keywords, "dim"), Text(text, style)], " · ")
 
     def row(self, piece: int, copies: int = 1) -> list[Text]:
         """A piece's name, numbers and text, for a table with those three columns."""

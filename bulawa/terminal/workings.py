@@ -91,6 +91,8 @@ class Workings:
         base = self._value(derivation, derivation.base)
         if self._is_printed(derivation):
             steps.insert(0, tr("{value} printed", value=base))
+            if len(steps) == 1:
+                return joined([name, steps[0]], ": ")
         elif steps:
             steps.insert(0, tr("{value} by the rules", value=base).strip())
         return joined([joined([name, value], ": "), ", ".join(steps)], " = ")
