@@ -107,6 +107,7 @@ class Hearing:
     def about(self, move: RawMove) -> list[Derivation]:
         """The rules that were asked about the move's arguments, and about no other choice."""
         offer = self.program.offers[move[0]]
+        domains = {name for each in offer.parameters for name in _names_in(each.domain)}
         given = list(zip((each.type for each in offer.parameters), move[1:], strict=False))
         found: dict[tuple[int, ...], Derivation] = {}
         for each in self._asked:
@@ -114,6 +115,7 @@ class Hearing:
             asked = zip((one.type for one in rule.parameters), each.arguments, strict=False)
             chosen = [(of, value) for of, value in asked if of != PLAYER]
             is_own = each.rule == offer.rule or (rule.sort != "action" and bool(chosen))
+            is_own |= rule.sort == "rule" and rule.name in domains
             if is_own and all(_agrees(of, value, offer, given) for of, value in chosen):
                 found.setdefault((each.rule, *each.arguments), each)
         return list(found.values())
@@ -138,7 +140,7 @@ class Hearing:
         if not rest:
             return Refusal(tr("{verb} also needs: {what}", verb=verb, what=what), tuple(causes))
         meant = self._completed(words, move[: offer.given + len(trail)])
-        named = set(re.findall(r"\w+", missing.domain or ""))
+        named = _names_in(missing.domain)
         asked = [
             each
             for each in self.about(meant)
@@ -215,6 +217,10 @@ class Hearing:
     def _clause_cause(self, index: int) -> Cause:
         clause = self.program.clauses[index]
         return Cause(clause.origin, clause.span, clause.sense, index)
+
+
+def _names_in(domain: str | None) -> list[str]:
+    return re.findall(r"\w+", domain or "")
 
 
 def _agrees(of: Type, value: int, offer: p.Offer, given: Sequence[tuple[Type, int]]) -> bool:

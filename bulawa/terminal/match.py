@@ -43,6 +43,7 @@ class _Landmark:
     """Just before a person's move."""
 
     recording: Recording
+    state: State
     told: dict[int, int]
 
 
@@ -95,7 +96,7 @@ class Match:
     def play(self, move: Move, *, can_undo: bool = False) -> None:
         if can_undo:
             told = {eye: len(journal.lines) for eye, journal in self.journals.items()}
-            self._landmarks.append(_Landmark(self.now, told))
+            self._landmarks.append(_Landmark(self.now, self.state, told))
         self.reach(self.now.after(move).settled())
 
     def choice_of(self, bot: str) -> Move:
@@ -103,16 +104,16 @@ class Match:
         seed = self.now.seed * limits.DECISIONS + self.state.decisions
         return bots.bot(bot, seed).choose(self.state.copy())
 
-    def undo(self) -> str | None:
-        """Goes back to before the latest move of a person, or says why that cannot be."""
-        if not self._landmarks:
+    def undo(self, seat: int | None) -> str | None:
+        """Goes back to before that seat's latest move, or any person's, or says why it cannot."""
+        own = [at for at, each in enumerate(self._landmarks) if seat in (None, each.state.to_move)]
+        if not own:
             return tr("There is no move to take back.")
-        landmark = self._landmarks[-1]
-        assert landmark.recording.state
-        if _has_learnt(landmark.recording.state, self.state):
+        landmark = self._landmarks[own[-1]]
+        if _has_learnt(landmark.state, self.state):
             return tr("That cannot be taken back: a card has been seen or chance has had its say.")
-        self._landmarks.pop()
-        self.now, self._told = landmark.recording, landmark.recording.state
+        del self._landmarks[own[-1] :]
+        self.now, self._told = landmark.recording, landmark.state
         for eye, journal in self.journals.items():
             del journal.lines[landmark.told[eye] :]
             journal.read = min(journal.read, len(journal.lines))

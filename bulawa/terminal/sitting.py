@@ -204,7 +204,8 @@ class Sitting:
             move = scene.s.moves[match.state.moves().index(match.choice_of(STRONGEST))]
             return [Text(tr("A bot would play: {move}", move=menu.label(move)))]
         if name == "undo":
-            refusal = match.undo()
+            # Going back to another's decline would show that they had a choice.
+            refusal = match.undo(scene.seat if self.takes_turns else None)
             return [Text(refusal)] if refusal else []
         if name == "log":
             journal = match.journals[scene.eye if self.takes_turns else self.watcher]

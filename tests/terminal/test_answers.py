@@ -79,8 +79,8 @@ def test_show_reads_a_card_a_zone_a_rule_and_a_clause(duel):
 
 def test_polish_reaches_the_table_the_moves_the_log_and_the_answers(duel, folder):
     lines = ("wystaw ulan lewe", "zniwiarz lewe")
-    table = duel(*lines, flags="--lang pl")
-    assert "Red: wystawia Ułan → lewe" in table
+    table = duel(*lines, "stół", flags="--lang pl")
+    assert "Red: wystawia Ułan → lewe" in duel(*lines, "dziennik", flags="--lang pl")
     assert "ręka" in table and "Twoje oddziały mają +1 do siły." in table
     assert "wystaw Banner → prawe" in table
     why = duel(*lines, "dlaczego wystaw Banner lewe", flags="--lang pl")

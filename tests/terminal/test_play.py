@@ -148,7 +148,7 @@ def test_undo_takes_back_moves_that_showed_nothing_new(run):
 @pytest.mark.parametrize("reveal", ["consult", "Scout left"])
 def test_undo_stops_at_chance_and_at_a_card_seen(duel, expansion, reveal):
     extra = expansion('after deploy(unit) if unit is "Scout": look at hand of opponent\n')
-    assert "cannot be taken back" in duel(reveal, "undo", flags=f"--with {extra}")
+    assert "cannot be taken back" in duel(reveal, "pass", "undo", flags=f"--with {extra}")
     assert steps()[0].startswith("player_1: ")
 
 

@@ -5,7 +5,7 @@ import pytest
 from rich.console import Console
 
 import bulawa
-from bulawa.library import bundled
+from bulawa import records
 from bulawa.terminal import reading
 from bulawa.terminal.display import Display
 from bulawa.terminal.menu import Menu
@@ -35,7 +35,6 @@ def all_that_is_shown(state, seat, since):
 
 @pytest.mark.parametrize("name", ["grunwald", "warhammer", "kuhn", "leduc", "goofspiel", "hearts"])
 def test_nothing_on_the_screen_depends_on_unseen_faces(name):
-    assert name in bundled()
     state, chooser, since = bulawa.load(name).start(2), random.Random(2), 0
     while not state.is_over and state.decisions < 100:
         if state.decisions % 9 == 1:
@@ -81,5 +80,12 @@ def test_a_shown_unfinished_record_keeps_its_secrets(run):
 
 def test_the_value_in_a_secret_action_is_not_logged_for_others(run, expansion):
     extra = expansion("secret action vow(oath from 70 to 71) alongside pass: do nothing\n")
-    output = run(f"play {extra} {PEOPLE}", "vow 71").stdout
+    output = run(f"play {extra} {PEOPLE}", "vow 71", "").stdout
     assert "Red: vow ?" in output.partition("keyboard to Blue")[2]
+
+
+def test_undo_does_not_show_whether_another_could_have_answered(run, expansion):
+    extra = expansion('army "Green":\n  Unit "Imp": might 1, cost 1\n  Trick "Feint"\n')
+    lines = ("Lancer left", "decline", "pass", "undo", "Scout right")
+    run(f"play {extra} --army Red --army Green {PEOPLE}", *lines)
+    assert records.read("duel-1.json").steps == ('player_1: deploy "Scout" right',)
