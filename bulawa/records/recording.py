@@ -162,12 +162,13 @@ def of_state(state: State, seats: Sequence[str] = ()) -> Record:
     armies = [game.armies[each] for each in start.armies if each is not None]
     now = Recording.start(game, start.seed, state.players, armies)
     for event in log.events(state._s.log):
-        if now.state is None or now.is_stopped:
+        reached = now.state
+        if reached is None or now.is_stopped:
             break
         if isinstance(event, log.Chanced):
-            now = now.after(_outcome(now.state, event.value))
+            now = now.after(_outcome(reached, event.value))
         elif isinstance(event, log.Chose) and event.position is not None:
-            now = now.after(now.state.moves()[event.position])
+            now = now.after(reached.moves()[event.position])
     return now.record(seats)
 
 

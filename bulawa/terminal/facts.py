@@ -50,8 +50,7 @@ class Screens:
         """From the kind's own block, or else from that of the kind which it is."""
         own = self.program.kinds[kind]
         found = self.items(own.name, *keys)
-        parent = getattr(own, "parent", None if own.back == kind else own.back)
-        return self.of_kind(parent, *keys) if found is None and parent is not None else found
+        return found if found or own.parent is None else self.of_kind(own.parent, *keys)
 
     def hides(self, name: str) -> bool:
         """Whether the table leaves out that zone, or that sort of place."""

@@ -81,7 +81,7 @@ def _cards(scene: Scene) -> list[_Entry]:
 
 def _card(scene: Scene, index: int) -> _Lines:
     card, lexicon = scene.program.cards[index], scene.lexicon
-    heading = [Text(lexicon.card_name(index), "bold"), lexicon.card_name(card.kind)]
+    heading = [Text(lexicon.card_name(index), "bold"), Text(lexicon.card_name(card.kind))]
     more = [scene.rules_text(index), Text(lexicon.wording(index, "flavour") or "", "dim")]
     if card.print_only:
         more.append(Text(tr("Its text is print only, and is not in force.")))

@@ -1,5 +1,6 @@
 """The answers to `why`: the rule that forbids a move, or the card that allows it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
@@ -96,9 +97,10 @@ class Reasons:
             lines += [Padding(each, (0, 0, 0, 2)) for each in more]
         return lines
 
-    def _cited(self, causes: Iterable[Cause]) -> list[RenderableType]:
+    def _cited(self, causes: Iterable[Cause]) -> list[Text]:
         """A sense that two causes share is given once."""
-        scene, lines, said = self.scene, [], set()
+        scene, lines = self.scene, []
+        said: set[str | None] = set()
         for cause in causes:
             sense = scene.lexicon.sense(cause.sense, cause.name)
             if cause.clause is not None:
@@ -153,7 +155,8 @@ def language_free(scene: Scene, typed: str) -> list[str]:
     for card in {scene.s.card[piece] for piece in scene.in_sight()}:
         name = program.cards[card].name
         names[tuple(tokens(scene.lexicon.card_name(card)))] = quoted(name)
-    words, result = words_of(typed.replace("→", " ").replace("(", "").replace(")", "")), []
+    words = words_of(re.sub("[→()]", " ", typed))
+    result: list[str] = []
     while words:
         known = names if result else verbs
         lengths = range(min(len(words), 8), 0, -1)

@@ -155,7 +155,8 @@ class _Passage:
 
     def _of(self, seat: int, text: str) -> Text:
         """A player is not named again under their own move, if all that follows is theirs."""
-        seats = {each.seat for each in (*self.asides.values(), *self.changes.values())}
+        seats = {each.seat for each in self.asides.values()}
+        seats |= {each.seat for each in self.changes.values()}
         if seat == NONE or seats <= {self.seat, NONE}:
             return Text(text, "dim")
         return Text.assemble(self.voice.coloured(seat), (f": {text}", "dim"))

@@ -152,7 +152,8 @@ class Workings:
         scene, voice = self.scene, self.voice
         sorts = {definite(each.type) for rule in self.program.rules for each in rule.parameters}
         things: list[tuple[Thing, tuple[str, ...]]] = []
-        for of in (PLAYER, *(each for each in sorts if isinstance(each, Values))):
+        named: list[Type] = [each for each in sorts if isinstance(each, Values)]
+        for of in (PLAYER, *sorted(named, key=str)):
             for value in nameable(scene.s, of, scene.eye):
                 plain = of.names[value] if isinstance(of, Values) else f"player {value + 1}"
                 things.append(((of, value), (voice.value(of, value), plain)))

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 
 import pytest
@@ -167,9 +168,32 @@ def test_print_only_cards_get_a_notice(run, expansion):
 
 
 def test_what_an_author_wrote_stays_text(run, expansion):
-    army = 'army "Green":\n  Unit "[red]Imp\x1b[2J:smile:": might 1, cost 1\n'
+    army = 'army "Green":\n  Unit "[red]Imp:smile:": might 1, cost 1\n'
     output = run(f"play {expansion(army)} --army Green {PERSON}", "1", "log", "show imp").stdout
-    assert "[red]Imp" in output and ":smile:" in output and "\x1b" not in output
+    assert "[red]Imp" in output and ":smile:" in output
+
+
+def test_a_record_cannot_send_commands_to_the_terminal(run, folder):
+    run(f"play duel.rules {PERSON}")
+    text = (folder / "duel-1.json").read_text(encoding="utf-8")
+    (folder / "duel-1.json").write_text(text.replace('"random"', r'"\u001b[2J"'), encoding="utf-8")
+    output = run("replay duel-1.json").stdout
+    assert "[2J" in output and "\x1b" not in output
+
+
+@pytest.mark.parametrize("game", ["duel.rules", "grunwald --lang pl", "warhammer", "connect_four"])
+def test_nothing_that_is_typed_stops_the_game(run, game):
+    chooser = random.Random(game)
+    verbs = "why explain show log undo back more table deploy move attack buy drop wystaw 1 2 3"
+    words = 'left lewe 1 4 d3 e1 hand total strength dice range Lancer Knechci bastion " ( → - G12'
+    lines = [
+        " ".join([chooser.choice(verbs.split()), *chooser.sample(words.split(), count % 3)])
+        if count % 4
+        else "1"
+        for count in range(100)
+    ]
+    result = run(f"play {game} {PERSON} --format json", *lines)
+    assert (result.exit_code, json.loads(result.stdout)["decisions"] > 3) == (0, True)
 
 
 def test_dice_are_shown_as_rolled(run, expansion):
