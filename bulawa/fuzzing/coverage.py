@@ -129,7 +129,7 @@ class Watcher:
 def _rules_of_play(program: Program) -> Iterator[int]:
     """Those that an author wrote, but for the ones that only invariants, bots and so on ask for."""
     code, calls = program.code, function_calls(program.code)
-    bodies = [each.body for each in (*code.procedures, *code.blocks)]
+    bodies = [each.body for each in code.procedures] + [each.body for each in code.blocks]
     in_play = {each.function for body in bodies for each in nodes(body) if type(each) is c.Call}
     aside = {each.function for each in (*program.invariants, *program.requirements)}
     aside |= {r.function for r in program.rules if r.name == "estimate" and r.function is not None}

@@ -20,21 +20,15 @@ _SECONDS_WITHOUT = 20
 _FEWEST_GAMES, _MOST_GAMES = 20, 10_000
 
 _SECONDS_FOR_A_LISTED_MOVE = {"native": 0.2e-6, "interpreter": 12e-6}
-_MOVES_TO_WEIGH_ONE = 3
-_MOVES_TO_AN_ITERATION = 30
+# How many times the cost of a game at random each of a bot's iterations adds.
+_EFFORT = {"random": 0, "greedy": 8, "mcts": 5}
 _PILOT_GAMES, _PILOT_DECISIONS = 4, 3_000
 
 
 def seconds_for_a_game(plan: Plan, engine: Engine) -> float:
     """With its replays."""
-    decisions, moves = _pilot(plan, engine)
-    looked_at = {
-        "random": 0.0,
-        "greedy": _MOVES_TO_WEIGH_ONE * moves / decisions,
-        "mcts": _MOVES_TO_AN_ITERATION,
-    }
     seats = [side.seat for side in plan.pairings[0]]
-    effort = sum(1 + seat.iterations * looked_at[seat.bot] for seat in seats) / len(seats)
+    effort = sum(1 + seat.iterations * _EFFORT[seat.bot] for seat in seats) / len(seats)
     weighed = sum(
         len(plan.weighed[pairing[side].army])
         for number, pairing in enumerate(plan.pairings)
@@ -42,7 +36,7 @@ def seconds_for_a_game(plan: Plan, engine: Engine) -> float:
     )
     plays = len(plan.versions) + weighed / len(plan.pairings)
     rate = _SECONDS_FOR_A_LISTED_MOVE["interpreter" if plan.engine == "interpreter" else "native"]
-    return plays * effort * moves * rate
+    return plays * effort * _moves_listed(plan, engine) * rate
 
 
 def default_games(plan: Plan, seconds_each: float) -> int:
@@ -53,9 +47,9 @@ def default_games(plan: Plan, seconds_each: float) -> int:
     return -(-games // plan.round) * plan.round
 
 
-def _pilot(plan: Plan, engine: Engine) -> tuple[float, float]:
-    """The decisions in a game at random, and the moves listed for them."""
-    random, decisions, moves = Random(0), 1, 1
+def _moves_listed(plan: Plan, engine: Engine) -> float:
+    """In all the decisions of a game at random."""
+    random, moves = Random(0), 1
     for seed in range(_PILOT_GAMES):
         armies = plan.armies(0, Seating(seed % len(plan.pairings), 0))
         assert armies
@@ -63,8 +57,8 @@ def _pilot(plan: Plan, engine: Engine) -> tuple[float, float]:
         try:
             engine.begin(s, engine.program.main)
             while s.status == Status.DECISION and s.decisions < _PILOT_DECISIONS:
-                decisions, moves = decisions + 1, moves + len(s.moves)
+                moves += len(s.moves)
                 engine.play(s, random.randrange(len(s.moves)))
         except Fault:
             continue
-    return decisions / _PILOT_GAMES, moves / _PILOT_GAMES
+    return moves / _PILOT_GAMES

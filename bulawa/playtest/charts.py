@@ -43,7 +43,7 @@ class Axis:
 
 def _step(span: float, most: int) -> int:
     """The smallest of 1, 2, 5, 10, 20 and so on that crosses the span in so many steps."""
-    steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
+    steps = (digit * int(10**power) for power in range(12) for digit in (1, 2, 5))
     return next(each for each in steps if span / each <= most)
 
 
