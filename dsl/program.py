@@ -108,7 +108,8 @@ class Kind:
     name: str
     back: int
     fields: tuple[Parameter, ...]
-    starts_in: int | None
+    starts_in: int | None  # the zone for a player's cards
+    shared_starts_in: int | None  # the zone for nobody's
     span: Span
     parent: int | None
 

@@ -66,9 +66,11 @@ class NamedPlaces(Node):
 
 @frozen
 class Grid(Node):
+    """With no `rows`, it is a row of numbered places."""
+
     name: Name
     columns: Expr
-    rows: Expr
+    rows: Expr | None
 
 
 @frozen
@@ -89,6 +91,7 @@ class Kind(Node):
 class Variable(Node):
     name: Name
     type: Name | YesOrNo
+    start: Expr | None
     cleared_each: Name | None
 
 

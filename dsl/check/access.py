@@ -29,6 +29,18 @@ from dsl.words import all_of, tr
 
 Argument = tuple[Checked, Span]
 
+# What those who know spreadsheets or programming expect to find.
+_IN_OTHER_WORDS = {
+    "abs": "highest of [a, -a]",
+    "count": "number of ...",
+    "false": "no",
+    "max": "highest of [a, b]",
+    "min": "lowest of [a, b]",
+    "none": "nothing",
+    "random": "pick roll from 1 to 6 at random",
+    "true": "yes",
+}
+
 
 @define
 class _Where:
@@ -254,6 +266,11 @@ def apply(scope: Scope, name: ast.Name, given: Sequence[Argument], span: Span) -
         hint = tr("put it on a line of its own, or write: let name = ...")
         raise mistake(
             "wrong-type", tr("{name} is something to do, not a value", name=name.text), span, hint
+        )
+    if not signatures and name.text in _IN_OTHER_WORDS:
+        hint = tr("write: {words}", words=_IN_OTHER_WORDS[name.text])
+        raise mistake(
+            "unknown-name", tr("nothing is called {name} here", name=name.text), name.span, hint
         )
     if not signatures:
         known = [*game.properties, *game.built_in, *(each + "s" for each in game.types)]

@@ -178,7 +178,8 @@ def _program(game: Game, heading: ast.Game, code: c.Code) -> p.Program:
                 each.name,
                 each.back,
                 tuple(each.fields.values()),
-                each.starts_in,
+                each.starts_in.get(p.Holder.PLAYER, each.starts_in.get(p.Holder.TABLE)),
+                each.starts_in.get(p.Holder.TABLE),
                 each.span,
                 each.parent.index if each.parent else None,
             )

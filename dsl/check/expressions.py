@@ -60,6 +60,8 @@ def wrong_type(scope: Scope, span: Span, found: Type, wanted: Type | str) -> Mis
             hint = tr("write sum of ..., or number of ...")
         elif fits(found.element, wanted):
             hint = tr("choose one, or write first of ...")
+    elif wanted == YES_OR_NO:
+        hint = tr("compare it with something; for one of several values, write: ... is in [1, 2]")
     text = scope.game.excerpt(span)
     return mistake(
         "wrong-type",

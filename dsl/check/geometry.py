@@ -209,6 +209,17 @@ def declare(game: Game, place: Values) -> None:
     offer(game, "shifted", [place, NUMBER, NUMBER], shifted)
 
 
+def declare_numbers(game: Game, place: Values) -> None:
+    """`space(3)` is the third of a row of Spaces, or nothing if the row has none such."""
+    count = len(place.names)
+
+    def build(scope: Scope, _: Span, number: Value) -> Value:
+        table = game.out.table(("numbered", place), lambda: [NONE, *range(count), NONE])
+        return Value(Maybe(place), c.Lookup(table, _clamped(scope, number.code, count + 1)))
+
+    offer(game, place.name.lower(), [NUMBER], build)
+
+
 def _clamped(scope: Scope, number: c.Expr, most: int) -> c.Expr:
     before: Statements = []
     kept = scope.locals.keep(number, before)

@@ -83,7 +83,10 @@ def _quotas(game: Game) -> Iterator[_Holding]:
                 yield _Holding(quota, p.Holder.PIECE, game.any_piece, origin)
 
 
-def first_value(of: Type) -> int:
+def _first_value(game: Game, node: ast.Variable | ast.Quota, of: Type, origin: Origin) -> int:
+    if isinstance(node, ast.Variable) and node.start:
+        with game.attempt():
+            return expressions.constant(Scope(game, origin, node.name.text), node.start, of)
     return NONE if isinstance(of, Maybe) else 0
 
 
@@ -100,11 +103,12 @@ def _variable(game: Game, node: ast.Variable | ast.Quota, holding: _Holding) -> 
     name = node.name.text if isinstance(node, ast.Variable) else ""
     base, sense = len(game.cells), game.sense(node.span)
     variable = p.Variable(name, of, holding.holder, holding.of, base, 1, node.span, sense)
+    first = _first_value(game, node, of, holding.origin)
     if holding.holder is p.Holder.PIECE:
         variable = evolve(variable, base=base + len(game.piece_cells))
-        game.piece_cells.append(first_value(of))
+        game.piece_cells.append(first)
     else:
-        game.cells += [first_value(of)] * holder_count(game, variable)
+        game.cells += [first] * holder_count(game, variable)
     index = assembly.add(game.variables, variable)
     if isinstance(node, ast.Quota):
         game.quotas[node.span] = index
@@ -219,11 +223,10 @@ def _start_in(game: Game, index: int, zone: p.Zone, kinds: frozenset[int], span:
     if zone.place or zone.holder is p.Holder.PIECE:
         raise mistake("misplaced", tr("cards start in a zone of the table or of a player"), span)
     for kind in (game.kinds[each] for each in sorted(kinds)):
-        if kind.starts_in not in (None, index):
+        if kind.starts_in.setdefault(zone.holder, index) != index:
             raise mistake(
                 "duplicate", tr("{kind} already starts in another zone", kind=kind.name), span
             )
-        kind.starts_in = index
 
 
 def _covering(game: Game, zone: p.Zone, field: ast.Name) -> p.Zone:
@@ -266,13 +269,13 @@ def check_starting_zones(game: Game) -> None:
         if kind.name in reported or "zone" in game.doubtful:
             continue
         with game.attempt():
-            if kind.starts_in is None:
+            if not kind.starts_in:
                 reported.add(kind.name)
                 hint = tr("add to a zone: starts with {kind}", kind=kind.name)
                 raise mistake(
                     "no-start", tr("no zone starts with {kind}", kind=kind.name), card.span, hint
                 )
-            if index in game.table_cards and game.zones[kind.starts_in].holder is p.Holder.PLAYER:
+            if index in game.table_cards and p.Holder.TABLE not in kind.starts_in:
                 reported.add(kind.name)
                 hint = tr("list it under: cards for each player")
                 message = tr("this card is nobody's, but starts in a player's zone")

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 
 from dsl import ast
 from dsl.check.game import Game
+from dsl.diagnostics import mistake
 from dsl.program import Message, Parameter
+from dsl.words import tr
 
 _GAP = re.compile(r"\{(\w+)\}")
+
+_BRACES = re.compile(r"\{[^{}]*\}")
 
 
 def gaps(text: ast.Text) -> list[ast.Name]:
@@ -18,6 +22,14 @@ def check(game: Game, text: ast.Text | None, parameters: Sequence[Parameter]) ->
     """The message, whose gaps name `parameters`."""
     if text is None:
         return None
+    if braces := _BRACES.search(_GAP.sub("", text.text)):
+        hint = tr("give the value a name first, with let or as a parameter")
+        raise mistake(
+            "syntax",
+            tr("only a single name can stand in braces, and not {braces}", braces=braces[0]),
+            text.span,
+            hint,
+        )
     names = [each.name for each in parameters]
     for gap in gaps(text):
         if gap.text not in names:

@@ -144,6 +144,5 @@ def _hidden_face(secrecy: Secret, span: Span) -> Mistake:
         message = tr(
             "this rule looks at faces that only one player sees, so only their choices may use it"
         )
-    return mistake(
-        "hidden-face", message, span, tr("reveal it first, or look at it and then choose")
-    )
+    hint = tr("reveal it first, look at it and then choose, or (not on a card) use 'as referee:'")
+    return mistake("hidden-face", message, span, hint)

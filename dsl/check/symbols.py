@@ -12,7 +12,7 @@ from dsl import ast
 from dsl import code as c
 from dsl.check.values import Checked
 from dsl.diagnostics import Span
-from dsl.program import Layer, Message, Parameter, Standing, Wording
+from dsl.program import Holder, Layer, Message, Parameter, Standing, Wording
 from dsl.types import Type
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ class KindSymbol:
     family: set[int]
     fields: dict[str, Parameter] = Factory(dict)
     defaults: dict[str, int] = Factory(dict)
-    starts_in: int | None = None
+    starts_in: dict[Holder, int] = Factory(dict)
 
 
 @define(eq=False)

@@ -115,13 +115,16 @@ def declare_values(game: Game) -> None:
 def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
     scope = Scope(game, origin, node.name.text)
     rules = {rule.name.text for rule, _ in game.declarations(ast.Rule)}
-    for part in (*walk(node.columns, ast.Node), *walk(node.rows, ast.Node)):
+    for part in walk(node, ast.Node):
         if isinstance(part, ast.Name) and part.text in rules:
             hint = tr("a grid's size may depend only on options and on player_count")
             raise mistake(
                 "not-constant", tr("this must be known before the game starts"), part.span, hint
             )
     columns = expressions.constant(scope, node.columns, NUMBER)
+    if node.rows is None:
+        _numbered_places(game, node.name, columns)
+        return
     rows = expressions.constant(scope, node.rows, NUMBER)
     if not (0 < columns <= len(ascii_lowercase) and 0 < rows * columns <= limits.PLACES):
         message = tr("a grid has 1 to 26 columns, and at most {limit} places", limit=limits.PLACES)
@@ -136,6 +139,17 @@ def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
     game.types.setdefault("edge", geometry.EDGE)
     for number, edge in enumerate(geometry.EDGE.names):
         game.constants.setdefault(edge, Value(geometry.EDGE, c.Const(number)))
+
+
+def _numbered_places(game: Game, name: ast.Name, count: int) -> None:
+    if not 0 < count <= limits.PLACES:
+        raise mistake(
+            "too-large", tr("a row has 1 to {limit} places", limit=limits.PLACES), name.span
+        )
+    place = Values(name.text, tuple(str(number + 1) for number in range(count)), True, count)
+    _type(game, name, place)
+    geometry.declare(game, place)
+    geometry.declare_numbers(game, place)
 
 
 def _places(game: Game, name: ast.Name, names: Sequence[ast.Name], columns: int) -> None:

@@ -1,6 +1,7 @@
 """Words a syntax error in terms of what the author was writing."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
@@ -37,7 +38,7 @@ _MODELS = {
     "option": "option length: short, long",
     "phase": "phase turn(player):",
     "pick": "pick roll from 1 to 6 at random",
-    "place": "place Square: grid of 8 by 8",
+    "place": "place Square: grid of 8 by 8 / place Space: row of 40",
     "rule": "rule hand_size(player) = 5",
     "scenario": 'scenario "what it shows":',
     "set": "set your coins to 3",
@@ -103,7 +104,7 @@ def unexpected(
             return Diagnostic(
                 "syntax", message, first.span, tr("did you mean {guess}?", guess=guess), guess
             )
-    example = _MODELS.get(first.text)
+    example = _model(words, word, expected)
     model = tr("such a line reads: {example}", example=example) if example else None
     if word is None:
         return _unfinished(words[-1], expected, model)
@@ -122,6 +123,17 @@ def unexpected(
         else tr("{shown} does not fit here", shown=shown)
     )
     return Diagnostic("syntax", message, word.span, model)
+
+
+def _model(words: Sequence[Word], word: Word | None, expected: set[str]) -> str | None:
+    before = [each.text for each in takewhile(lambda each: each is not word, words)]
+    if word and word.sort == "text" and before[-3:-1] == ["there", "is"]:
+        return '"Card" is in your hand'
+    if word and word.text == "," and before[:1] == ["move"] and "TO" in expected:
+        return "move [one, other] to your hand"
+    if words[0].sort == "number":
+        return '2 x Kind "Name": power 3'
+    return _MODELS.get(words[0].text)
 
 
 def _unfinished(last: Word, expected: set[str], model: str | None) -> Diagnostic:
