@@ -5,12 +5,18 @@ from dsl.types import NONE, NUMBER, PLAYER
 
 # In a game with an estimate, a win adds this much to it, and a loss takes as much away.
 WIN = 1_000
-# The decisions after which a playout is scored: by the estimate, or else as a draw.
-HORIZON = 16
+# The most decisions in a playout: with an estimate, and without one.
+HORIZON = 40
 LONGEST_PLAYOUT = 1_000
-# The choices inside an action that `greedy` makes at random before it scores the action.
+# A playout takes as many turns as make up FEW_MOVES, if the budget is enough to find that out.
+FEW_MOVES = 8
+GAUGED_FROM = 64
+# At each decision of a playout with an estimate, up to this many moves are tried.
+GLANCES = 8
+# The most choices inside an action that are made at random before the action is scored.
 FOLLOW_UPS = 12
-# The bounds of a search's tree.
+# With an estimate, the tree grows under a move only after this many playouts through it.
+RIPE = 32
 TREE_DEPTH = 64
 MOST_EDGES = 1 << 20
 
@@ -22,6 +28,14 @@ def estimate_of(program: Program) -> int | None:
             if [each.type for each in rule.parameters] == [PLAYER]:
                 return rule.function
     return None
+
+
+def turn_of(program: Program) -> int:
+    """The procedure of the phase called `turn`, or NONE."""
+    for rule in program.rules:
+        if (rule.sort, rule.name) == ("phase", "turn") and rule.procedure is not None:
+            return rule.procedure
+    return NONE
 
 
 def action_of(program: Program, offer: Offer) -> int:

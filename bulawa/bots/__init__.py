@@ -9,16 +9,23 @@ from dsl.words import figure, tr
 from interpreter import pcg
 from interpreter import state as core
 from interpreter.engine import Engine
+from interpreter.estimates import estimate_of
 from interpreter.native.matches import BOTS, MOST_ITERATIONS, Seat
 
 if TYPE_CHECKING:
     from interpreter.native.engine import Native
 
-__all__ = ["BOTS", "ITERATIONS", "ITERATIONS_IN_PYTHON", "Bot", "bot"]
+__all__ = ["BOTS", "Bot", "bot"]
 
-# The budgets for one decision, where none is given.
-ITERATIONS = {"random": 1, "greedy": 4, "mcts": 10_000}
-ITERATIONS_IN_PYTHON = {**ITERATIONS, "mcts": 200}
+# The budgets where none is given. For mcts they are by whether it runs natively, and whether the
+# game has an estimate, which makes each playout better and far slower.
+_GREEDY_ITERATIONS = 4
+_MCTS_ITERATIONS = {
+    (True, True): 1_000,
+    (True, False): 20_000,
+    (False, True): 16,
+    (False, False): 500,
+}
 
 
 class Bot:
@@ -49,14 +56,20 @@ class Bot:
         if self.name == "random" or len(s.moves) == 1:
             self._generator, position = pcg.below(self._generator, len(s.moves))
         elif native := self._native(engine):
-            seat = Seat(self.name, self._iterations or ITERATIONS[self.name])
+            seat = self._seat(engine, is_native=True)
             self._generator, position = native.table(s).choose(seat, self._generator)
         else:
             from bulawa.bots import search
 
-            seat = Seat(self.name, self._iterations or ITERATIONS_IN_PYTHON[self.name])
+            seat = self._seat(engine, is_native=False)
             self._generator, position = search.choose(engine, s, seat, self._generator)
         return position
+
+    def _seat(self, engine: Engine, *, is_native: bool) -> Seat:
+        usual = _MCTS_ITERATIONS[is_native, estimate_of(engine.program) is not None]
+        return Seat(
+            self.name, self._iterations or (usual if self.name == "mcts" else _GREEDY_ITERATIONS)
+        )
 
     def _native(self, engine: Engine) -> "Native | None":
         if not self._wants_native:

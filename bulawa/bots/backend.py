@@ -10,12 +10,12 @@ from interpreter.native.compiler import Unavailable
 from interpreter.native.engine import Native
 
 _built: WeakKeyDictionary[Engine, Native | str] = WeakKeyDictionary()
-_building = threading.Lock()
+_building: WeakKeyDictionary[Engine, threading.Lock] = WeakKeyDictionary()
 
 
 def native_for(engine: Engine) -> Native:
     """Compiles on first use. Raises Unavailable, whose message says how to get a compiler."""
-    with _building:
+    with _building.setdefault(engine, threading.Lock()):
         if engine not in _built:
             try:
                 _built[engine] = Native(engine.plan, user_cache_path("bulawa") / "native")

@@ -130,7 +130,8 @@ def _attachments(among: Iterable[c.Node]) -> Iterator[tuple[int, int]]:
     the hook among the arguments."""
     for node in among:
         if isinstance(node, c.Act) and node.op is c.Op.ATTACH:
-            assert isinstance(hook := node.arguments[0], c.Const)
+            hook = node.arguments[0]
+            assert isinstance(hook, c.Const)
             yield hook.value, len(node.arguments)
 
 

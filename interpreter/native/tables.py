@@ -18,7 +18,10 @@ FAULTS = tuple(MESSAGES)
 
 _LIMITS = "PLAYERS COLLECTION EFFECTS MOVES STEPS DECISIONS DEPTH RULE_DEPTH".split()  # noqa: SIM905
 _SHARED = ("PUBLIC_EYE", "REFEREE_EYE", "ALL_EYES", "RETURN_CELLS", "GONE", "WITH_SOURCE")
-_OF_SEARCH = ("WIN", "HORIZON", "LONGEST_PLAYOUT", "FOLLOW_UPS", "TREE_DEPTH", "MOST_EDGES")
+_OF_SEARCH = (
+    *("WIN", "HORIZON", "LONGEST_PLAYOUT", "FEW_MOVES", "GAUGED_FROM", "GLANCES", "FOLLOW_UPS"),
+    *("RIPE", "TREE_DEPTH", "MOST_EDGES"),
+)
 
 # No table of a state holds more numbers than this. Memory that is not used is never touched.
 _MOST_NUMBERS = 1 << 22
@@ -30,9 +33,6 @@ _FIRST_CAPACITY = 8
 def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
     program, layout = plan.program, plan.program.layout
     estimate = estimates.estimate_of(program)
-    turns = (
-        rule.procedure for rule in program.rules if (rule.sort, rule.name) == ("phase", "turn")
-    )
     values = {
         **{f"MOST_{name}": getattr(limits, name) for name in _LIMITS},
         **{name: getattr(p, name) for name in _SHARED},
@@ -55,7 +55,7 @@ def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
         "POOL_ROOM": _pool_room(plan, survey),
         "STACK_ROOM": _stack_room(survey),
         "MAIN": program.main,
-        "TURN": next((each for each in turns if each is not None), NONE),
+        "TURN": estimates.turn_of(program),
         "ESTIMATE": NONE if estimate is None else estimate,
         "PIECE_VARIABLES": sum(is_piece(each.type) for each in program.variables),
         # The C compiler drops the runtime's code for what the game does not have.
@@ -126,9 +126,10 @@ def _piles(plan: Plan) -> Iterator[str]:
     for pile, hideout in zip(plan.piles, plan.hideouts, strict=True):
         zone = plan.program.zones[pile.zone] if pile.zone != NONE else None
         gathered = NONE if pile.gathered is None else pile.gathered
-        numbers = (pile.zone, pile.seat, pile.piece, pile.sight, pile.in_play, pile.is_deck)
+        numbers = (pile.zone, pile.seat, pile.piece, pile.sight, pile.in_play, pile.bears_text)
+        stride = zone.stride if zone else 0
         sizes = f"T{zone.sizes}" if zone and pile.covered else "0"
-        rows.append((*numbers, gathered, zone.stride if zone else 0, hideout, len(covered), sizes))
+        rows.append((*numbers, pile.is_deck, gathered, stride, hideout, len(covered), sizes))
         covered += pile.covered or ()
     yield from _ragged("COVERED", "COVERED_STARTS", covered)
     yield _rows("Pile", "PILES", rows)

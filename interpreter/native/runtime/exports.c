@@ -1,7 +1,7 @@
 /* What interpreter/native/engine.py calls. A Table is all the memory that one thread plays in. */
 
 typedef struct {
-  State game, start, root, world, line;
+  State game, start, root, world, line, trial;
   Watch watch;
   Search search;
   int32_t positions[MOST_DECISIONS];
@@ -14,7 +14,7 @@ enum { REPORTED_DECISIONS, REPORTED_FIRST, REPORTED_FAULT, REPORTED };
 EXPORT Table *open_table(void) {
   Table *table = calloc(1, sizeof(Table));
   if (!table) return NULL;
-  State *states[] = {&table->game, &table->start, &table->root, &table->world, &table->line};
+  State *states[] = {&table->game, &table->start, &table->root, &table->world, &table->line, &table->trial};
   for (size_t at = 0; at < sizeof states / sizeof *states; at++) {
     states[at]->room = table->room;
     states[at]->room_end = table->room + LIST_SHARES * LIST_ROOM;
@@ -22,6 +22,7 @@ EXPORT Table *open_table(void) {
   table->search.root = &table->root;
   table->search.world = &table->world;
   table->search.line = &table->line;
+  table->search.trial = &table->trial;
   return table;
 }
 

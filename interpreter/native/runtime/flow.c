@@ -25,11 +25,19 @@ INLINE void start_work(State *s, Work *work, int32_t site) {
 
 INLINE int32_t *top_frame(State *s) { return s->stack + s->frame; }
 
+static inline int32_t running(const State *s, int32_t procedure, int32_t has_first, int32_t first) {
+  for (int32_t at = s->frame; at != NONE; at = s->stack[at + CALLER])
+    if (s->stack[at + PROCEDURE] == procedure && (!has_first || s->stack[at + FRAME_HEAD] == first))
+      return 1;
+  return 0;
+}
+
 INLINE void check_depth(State *s, int32_t site) {
   if (s->depth >= MOST_DEPTH) fail(s, FAULT_ENDLESS_EVENTS, site);
 }
 
 INLINE int32_t *push(State *s, int32_t procedure, int32_t resume, int32_t locals) {
+  if (ESTIMATE != NONE && procedure == TURN && !running(s, TURN, 0, 0)) s->turns++;
   int32_t start = s->stack_used, caller = s->frame, *frame = s->stack + start;
   if (start > STACK_ROOM - FRAME_HEAD - locals) fail(s, FAULT_TOO_MANY_ELEMENTS, NONE);
   s->frame = start;
@@ -47,13 +55,6 @@ INLINE int32_t pop(State *s, const int32_t *frame) {
   s->frame = frame[CALLER];
   s->depth--;
   return frame[RESUME];
-}
-
-static inline int32_t running(const State *s, int32_t procedure, int32_t has_first, int32_t first) {
-  for (int32_t at = s->frame; at != NONE; at = s->stack[at + CALLER])
-    if (s->stack[at + PROCEDURE] == procedure && (!has_first || s->stack[at + FRAME_HEAD] == first))
-      return 1;
-  return 0;
 }
 
 static int32_t unwind(State *s, int32_t procedure) {

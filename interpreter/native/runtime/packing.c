@@ -117,7 +117,7 @@ static int32_t has_shown(const State *s) {
 }
 
 static void read_state(State *s, int32_t *numbers, int32_t count) {
-  s->move_count = s->option_count = s->depth = s->stack_used = s->pool_used = 0;
+  s->turns = s->move_count = s->option_count = s->depth = s->stack_used = s->pool_used = 0;
   s->frame = NONE;
   if (CATCH(s->escape)) return;
   pass_state(&(Tape){numbers, numbers + count, 1, 0}, s);

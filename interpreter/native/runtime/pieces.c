@@ -106,7 +106,7 @@ static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int3
   enter(s, piece, target, bottom);
   row->zone = target;
   if (changes_zone) arrive(s, piece, old, new);
-  if (ANY_STANDING && CARD_FACTS[row->card].standing_count)
+  if (ANY_STANDING && CARD_FACTS[row->card].standing_count && (old->bears_text || new->bears_text))
     if (changes_zone || row->controller != was_controller || row->down != was_down) refresh(s, piece);
   if (counts_cards(s)) note_move(s, piece, old, new);
 }

@@ -15,14 +15,19 @@ typedef struct {
   int32_t position;
 } Candidate;
 
+/* A playout stops at the decision `until`, or when the turn has changed so many times. */
 typedef struct {
-  State *root, *world, *line;
+  int32_t turn, turns_left, until;
+} Playout;
+
+typedef struct {
+  State *root, *world, *line, *trial;
   Dealer dealer;
   Candidate candidates[MOST_MOVES];
   Edge edges[2 * MOST_EDGES];
   uint32_t mask;
-  int32_t edge_count, seat;
-  uint64_t observed[PLAYERS];
+  int32_t edge_count, seat, sweeps, turns;
+  uint64_t generator, observed[PLAYERS];
   /* Of the searching seat's scores so far, to gauge how much a difference between two means. */
   double samples, sum, squares;
 } Search;
@@ -95,56 +100,112 @@ static int32_t select_move(Search *search, State *s, double spread) {
   return best;
 }
 
-static double try_with_tree(Search *search, State *s, int32_t position) {
+static double try_greedily(State *s, int32_t position) {
+  int32_t seat = s->to_move, action = OFFERS[s->moves[position * MOVE_WIDTH]].procedure;
+  play(s, position);
+  for (int32_t left = FOLLOW_UPS; left && s->status == DECISION && running(s, action, 0, 0); left--)
+    play_out(s, 1);
+  return score(s, seat);
+}
+
+/* The best at a glance of a few moves, which are tried with other luck than the playout will have. */
+static int32_t greedy_move(State *s, State *trial) {
+  int32_t count = s->move_count, start = below(&s->chooser, count), best = start;
+  int32_t glances = count < GLANCES ? count : GLANCES;
+  double best_score = 0;
+  for (int32_t glance = 0; count > 1 && glance < glances; glance++) {
+    int32_t position = (start + glance * count / glances) % count;
+    copy_state(trial, s);
+    trial->generator = seeded(s->chooser);
+    trial->chooser = s->chooser;
+    double found = try_greedily(trial, position);
+    if (!glance || found > best_score) best = position, best_score = found;
+  }
+  return best;
+}
+
+/* Tells one turn from another, and both from the time between turns. */
+INLINE int32_t turn_of(const State *s) { return running(s, TURN, 0, 0) ? s->turns : NONE; }
+
+/* Whether a playout goes on. It is asked once after each move. */
+static int32_t goes_on(Playout *playout, const State *s) {
+  if (s->status != DECISION) return 0;
+  if (ESTIMATE != NONE && TURN != NONE && turn_of(s) != playout->turn) {
+    playout->turn = turn_of(s);
+    playout->turns_left--;
+  }
+  return playout->turns_left > 0 && s->decisions < playout->until;
+}
+
+/* The standard deviation of the searching seat's scores so far. */
+static double spread_of(const Search *search) {
+  double samples = search->samples ? search->samples : 1, mean = search->sum / samples;
+  double variance = search->squares / samples - mean * mean;
+  return variance > 0 ? sqrt(variance) : 0;
+}
+
+static double try_deeply(Search *search, State *s, int32_t position) {
   Edge *path[TREE_DEPTH];
-  int32_t movers[TREE_DEPTH], length = 0, start = s->decisions;
-  double mean = search->samples ? search->sum / search->samples : 0;
-  double variance = search->samples ? search->squares / search->samples - mean * mean : 0;
-  double spread = variance > 0 ? sqrt(variance) : 0;
+  int32_t movers[TREE_DEPTH], length = 0, seats = 1 << search->seat;
+  int32_t visits = search->sweeps, ripe = ESTIMATE == NONE ? 1 : RIPE;
+  int32_t until = s->decisions + (ESTIMATE == NONE ? LONGEST_PLAYOUT : HORIZON);
+  Playout playout = {turn_of(s), search->turns, until};
   for (int32_t seat = 0; seat < PLAYERS; seat++) search->observed[seat] = mixed(2, seat);
   play_observed(search, s, position);
-  for (int32_t is_new = 0; !is_new && s->status == DECISION && length < TREE_DEPTH;) {
-    position = select_move(search, s, spread);
+  int32_t is_going = goes_on(&playout, s);
+  for (; is_going && visits >= ripe && length < TREE_DEPTH; is_going = goes_on(&playout, s)) {
+    position = select_move(search, s, spread_of(search));
     Edge *edge = edge_of(search, s, position);
-    if ((is_new = !edge->visits)) {
+    if (!(visits = edge->visits)) {
       if (search->edge_count == MOST_EDGES) break;
       search->edge_count++;
       edge->offered = 1;
     }
+    seats |= 1 << s->to_move;
     path[length] = edge, movers[length++] = s->to_move;
     play_observed(search, s, position);
   }
-  play_out(s, start + (ESTIMATE == NONE ? LONGEST_PLAYOUT : HORIZON) - s->decisions);
+  if (ESTIMATE == NONE)
+    play_out(s, until - s->decisions);
+  else
+    for (; is_going; is_going = goes_on(&playout, s)) play(s, greedy_move(s, search->trial));
+
   double scores[PLAYERS];
-  int32_t wanted = 1 << search->seat;
-  for (int32_t at = 0; at < length; at++) wanted |= 1 << movers[at];
-  for (int32_t seat = 0; seat < PLAYERS; seat++)
-    scores[seat] = wanted >> seat & 1 ? score(s, seat) : 0;
+  for (int32_t seat = 0; seat < PLAYERS; seat++) scores[seat] = seats >> seat & 1 ? score(s, seat) : 0;
   for (int32_t at = 0; at < length; at++) path[at]->total += scores[movers[at]], path[at]->visits++;
   double own = scores[search->seat];
   search->samples += 1, search->sum += own, search->squares += own * own;
   return own;
 }
 
-static double try_greedily(Search *search, State *s, int32_t position) {
-  int32_t action = OFFERS[s->moves[position * MOVE_WIDTH]].procedure;
-  play(s, position);
-  for (int32_t left = FOLLOW_UPS; left && s->status == DECISION && running(s, action, 0, 0); left--)
-    play_out(s, 1);
-  return score(s, search->seat);
+static void deal_world(Search *search) {
+  uint32_t seed = below(&search->generator, UINT32_MAX);
+  copy_state(search->world, search->root);
+  deal(&search->dealer, search->world, seed);
+  search->world->chooser = seeded(~(uint64_t)seed);
+}
+
+/* How many turns a playout has to take, to see a few moves ahead. */
+static int32_t turns_to_look(Search *search) {
+  State *s = search->world;
+  deal_world(search);
+  Playout playout = {turn_of(s), HORIZON, s->decisions + 3 * FEW_MOVES};
+  do play(s, greedy_move(s, search->trial));
+  while (goes_on(&playout, s));
+  int32_t turns = (HORIZON - playout.turns_left) * FEW_MOVES / (s->decisions - search->root->decisions);
+  return turns > 1 ? turns : 1;
 }
 
 /* Tries each of the first candidates once, all on the same deal and with the same luck. */
-static void sweep(Search *search, int32_t bot, int32_t count, uint64_t *generator) {
-  uint32_t seed = below(generator, UINT32_MAX);
-  copy_state(search->world, search->root);
-  deal(&search->dealer, search->world, seed);
+static void sweep(Search *search, int32_t count, int32_t deeply) {
+  deal_world(search);
   for (Candidate *each = search->candidates; each < search->candidates + count; each++) {
     State *s = each + 1 < search->candidates + count ? search->line : search->world;
     if (s != search->world) copy_state(s, search->world);
-    s->chooser = seeded(~(uint64_t)seed);
-    each->total += (bot == MCTS ? try_with_tree : try_greedily)(search, s, each->position);
+    s->chooser = search->world->chooser;
+    each->total += deeply ? try_deeply(search, s, each->position) : try_greedily(s, each->position);
   }
+  search->sweeps += deeply;
 }
 
 /* Best first. Equals keep their order, which is random. */
@@ -162,37 +223,49 @@ static void clear_tree(Search *search, int32_t iterations, int32_t moves) {
   while (size < 2 * MOST_EDGES && size / 2 < (uint32_t)iterations + moves) size *= 2;
   memset(search->edges, 0, size * sizeof(Edge));
   search->mask = size - 1;
-  search->edge_count = 0;
+  search->edge_count = search->sweeps = 0;
   search->samples = search->sum = search->squares = 0;
+}
+
+/* Gives how many candidates are left. */
+static int32_t halve(Search *search, int32_t count, int32_t iterations) {
+  clear_tree(search, iterations, count);
+  search->turns = 1;
+  if (ESTIMATE != NONE) {
+    if (TURN != NONE && iterations >= GAUGED_FROM) search->turns = turns_to_look(search);
+    sweep(search, count, 0);
+    rank(search->candidates, count);
+    if (count > 2 + iterations / 3) count = 2 + iterations / 3;
+  }
+  for (; count > 1 && iterations > 0; count = (count + 1) / 2) {
+    int32_t rounds = 32 - __builtin_clz(count - 1), sweeps = iterations / (rounds * count);
+    do {
+      sweep(search, count, 1);
+      iterations -= count;
+    } while (--sweeps > 0);
+    rank(search->candidates, count);
+  }
+  return count;
 }
 
 /* The position of the move that a bot takes. The state must remember, unless the bot is RANDOM. */
 static int32_t choose(Search *search, const State *s, int32_t bot, int32_t iterations, uint64_t *generator) {
   int32_t count = s->move_count;
   if (bot == RANDOM || count == 1) return below(generator, count);
-  uint64_t own = seeded(below(generator, UINT32_MAX));
+  search->generator = seeded(below(generator, UINT32_MAX));
   search->seat = s->to_move;
   copy_state(search->root, s);
   search->root->explicit_chance = 0;
   prepare_deals(&search->dealer, search->root, s->watch->doubt[s->to_move], s->to_move);
   for (int32_t position = 0; position < count; position++) {
-    int32_t at = below(&own, position + 1);
+    int32_t at = below(&search->generator, position + 1);
     search->candidates[position] = search->candidates[at];
     search->candidates[at] = (Candidate){0, position};
   }
-  if (bot == GREEDY) {
-    while (iterations--) sweep(search, bot, count, &own);
-    rank(search->candidates, count);
-    return search->candidates[0].position;
-  }
-  clear_tree(search, iterations, count);
-  for (; count > 1 && iterations > 0; count = (count + 1) / 2) {
-    int32_t rounds = 32 - __builtin_clz(count - 1), sweeps = iterations / (rounds * count);
-    do {
-      sweep(search, bot, count, &own);
-      iterations -= count;
-    } while (--sweeps > 0);
-    rank(search->candidates, count);
-  }
+  if (bot == GREEDY)
+    while (iterations--) sweep(search, count, 0);
+  else
+    count = halve(search, count, iterations);
+  rank(search->candidates, count);
   return search->candidates[0].position;
 }

@@ -87,6 +87,7 @@ typedef struct {
   uint64_t generator;
   int32_t clock, decisions, steps, status, awaited, resume, to_move, explicit_chance;
   int32_t piece_count, move_count, option_count, depth, frame, stack_used, pool_used;
+  int32_t turns;      /* goes up whenever a turn begins, but for one inside another */
   int32_t has_copies; /* whether two pieces may be of one card */
   int32_t has_shown;  /* whether a hidden face may be in sight of more than its pile allows */
   Vector released, hooks[HOOKS + 1];
@@ -106,7 +107,7 @@ typedef struct {
 /* A zone's instance, as in interpreter/plan.py. One with `sizes` (a table by card) has a row of
  * COVERED for each size, from the row `covered` on. */
 typedef struct {
-  int32_t zone, seat, piece, sight, in_play, is_deck, gathered, stride, hideout, covered;
+  int32_t zone, seat, piece, sight, in_play, bears_text, is_deck, gathered, stride, hideout, covered;
   const int32_t *sizes;
 } Pile;
 
