@@ -1,6 +1,6 @@
 """Takes one of a player's cards out of a game that is laid out, to see what it was worth."""
 
-from dsl.program import REFEREE_EYE
+from dsl.program import ALL_EYES, REFEREE_EYE
 from interpreter import pieces
 from interpreter.engine import Engine
 from interpreter.faults import Fault
@@ -12,11 +12,11 @@ def blanked(engine: Engine, start: State, seat: int, card: int) -> State:
     """A copy in which the seat's copies of the card are blanks of its kind: no text, no keywords,
     and 0 for each number that the kind gives no default. The same seed then draws the same cards.
 
-    A card that does not start in a deck is rather something on offer, where a blank would be a free
+    A card that starts in plain view is rather something on offer, where a blank would be a free
     trap. So it is taken away instead, if the army can be played without it.
     """
     own = [n for n, each in enumerate(start.card) if each == card and start.owner[n] == seat]
-    if not any(start.plan.piles[start.zone[piece]].is_deck for piece in own):
+    if all(start.sight[piece] == ALL_EYES for piece in own):
         without = start.copy()
         for piece in own:
             pieces.remove(without, piece)

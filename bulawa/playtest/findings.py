@@ -9,7 +9,7 @@ from attrs import frozen
 from bulawa.playtest.card_summary import CardGroup, CardResult
 from bulawa.playtest.figures import number, percent, percent_within, points_within
 from bulawa.playtest.figures import number_within as within
-from bulawa.playtest.summary import Comparison, PairingResult, Summary
+from bulawa.playtest.summary import Comparison, PairingResult, Rate, Summary
 from dsl.words import tr
 
 Tone = Literal["problem", "note", "fine"]
@@ -18,6 +18,7 @@ Tone = Literal["problem", "note", "fine"]
 # players, from 40% to 60%.
 TOLERANCE = 0.2
 _MANY_DRAWS = 0.25
+_PAIRINGS_TOLD = 4
 
 
 @frozen
@@ -50,10 +51,33 @@ def _pairings(summary: Summary) -> Iterator[Finding]:
         for each in pairings
         if not each.is_mirror and any(s.estimate.differs_from(summary.fair) for s in each.sides)
     ]
-    for pairing in sorted(uneven, key=lambda p: -max(side.estimate.value for side in p.sides)):
-        yield _uneven(pairing, summary.fair)
-    if even := [each for each in pairings if each not in uneven]:
+    unfair = [each for each in summary.overall if each.estimate.differs_from(summary.fair)]
+    yield from (_overall(each, summary.fair) for each in unfair)
+    uneven.sort(key=lambda pairing: -max(side.estimate.value for side in pairing.sides))
+    yield from (_uneven(each, summary.fair) for each in uneven[:_PAIRINGS_TOLD])
+    if more := len(uneven[_PAIRINGS_TOLD:]):
+        headline = tr("More pairings are uneven: {count}", count=more)
+        yield Finding("imbalance", "note", None, headline, tr("The table has them all."))
+    if (even := [each for each in pairings if each not in uneven]) and (uneven or not unfair):
         yield _even(even, summary.fair, are_all=not uneven)
+
+
+def _overall(side: Rate, fair: float) -> Finding:
+    is_large = abs(side.estimate.value - fair) > TOLERANCE * fair
+    if side.estimate.value > fair:
+        headline = tr("{side} is stronger than the others", side=side.name)
+    else:
+        headline = tr("{side} is weaker than the others", side=side.name)
+    tone: Tone = "problem" if is_large else "note"
+    return Finding("imbalance", tone, side.name, headline, _share(side, fair))
+
+
+def _share(side: Rate, fair: float) -> str:
+    return tr(
+        "Its share of the wins is {share}, where {fair} would be fair.",
+        share=percent_within(side.estimate),
+        fair=percent(fair, 0),
+    )
 
 
 def _uneven(pairing: PairingResult, fair: float) -> Finding:
@@ -69,12 +93,8 @@ def _uneven(pairing: PairingResult, fair: float) -> Finding:
         headline = tr("{side} is too strong against {others}", side=side.name, others=others)
     else:
         headline = tr("{side} has a small edge against {others}", side=side.name, others=others)
-    detail = tr(
-        "Its share of the wins is {share}, where {fair} would be fair.",
-        share=percent_within(side.estimate),
-        fair=percent(fair, 0),
-    )
-    return Finding("imbalance", "problem" if is_large else "note", side.name, headline, detail)
+    tone: Tone = "problem" if is_large else "note"
+    return Finding("imbalance", tone, side.name, headline, _share(side, fair))
 
 
 def _even(pairings: Sequence[PairingResult], fair: float, *, are_all: bool) -> Finding:
@@ -165,9 +185,9 @@ def _comparison(other: Comparison) -> Iterator[Finding]:
         )
     moves_balance = bool(sentences)
     if other.draws.differs_from(0):
-        sentences.append(tr("Draws: {change}.", change=points_within(other.draws.scaled(sign))))
+        sentences.append(tr("Draws: {figure}.", figure=points_within(other.draws.scaled(sign))))
     if other.length.differs_from(0):
-        sentences.append(tr("Moves in a game: {change}.", change=within(other.length.scaled(sign))))
+        sentences.append(tr("Moves in a game: {figure}.", figure=within(other.length.scaled(sign))))
     if subject and moves_balance:
         headline = tr("The option {option} shifts the balance", option=subject)
     elif subject:

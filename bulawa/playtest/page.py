@@ -117,7 +117,7 @@ def _labels() -> dict[str, str]:
 
 
 def _notes(report: Report) -> dict[str, str]:
-    summary, lengths = report.summary, report.summary.lengths
+    summary = report.summary
     return {
         "pairings": tr(
             "The dot is a side's share of the wins, and the line through it is the interval in "
@@ -130,16 +130,6 @@ def _notes(report: Report) -> dict[str, str]:
             "The rules give the first move to one army, so its worth cannot be told from that "
             "army's. To measure it, name the same army for every player."
         ),
-        "length": tr(
-            "Draws: {draws}. Moves in a game: usually {median}, and from {short} to {long} in "
-            "nine games of ten.",
-            draws=figures.percent_within(summary.draws.estimate),
-            median=lengths.median,
-            short=lengths.short,
-            long=lengths.long,
-        )
-        if lengths
-        else "",
         "cards": card_columns(),
         "worth": tr(
             "Worth is how many points of its share of the wins a side loses when the same games "

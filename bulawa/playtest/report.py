@@ -12,7 +12,7 @@ from bulawa.playtest import settings
 from bulawa.playtest.card_summary import shown_name, text_of
 from bulawa.playtest.design import Playtest
 from bulawa.playtest.fault_reports import FaultReport
-from bulawa.playtest.figures import number
+from bulawa.playtest.figures import number, percent_within
 from bulawa.playtest.findings import Finding, findings
 from bulawa.playtest.plan import Plan
 from bulawa.playtest.running import Run
@@ -100,6 +100,21 @@ class Report:
         )
         if totals.replays:
             text += " " + tr("Replays for comparison: {games}.", games=number(totals.replays))
+        return text
+
+    @property
+    def draws_and_length(self) -> str:
+        lengths = self.summary.lengths
+        text = tr("Draws: {figure}.", figure=percent_within(self.summary.draws.estimate))
+        if lengths and lengths.short < lengths.long:
+            text += " " + tr(
+                "Moves in a game: usually {median}, and from {short} to {long} in nine of ten.",
+                median=lengths.median,
+                short=lengths.short,
+                long=lengths.long,
+            )
+        elif lengths:
+            text += " " + tr("Moves in a game: {figure}.", figure=lengths.median)
         return text
 
     @property

@@ -51,25 +51,16 @@ def _parts(report: Report, width: int) -> Iterator[RenderableType]:
     if summary.lengths is None:
         return
     yield from ("", _rates(report), "")
-    for group in summary.cards:
-        if any(card.worth for card in group.cards) or not report.run.plan.weighed:
-            yield from (_cards(group), "")
-    if summary.cards:
-        yield _text(card_columns())
-    yield _text(
-        tr(
-            "Draws: {draws}. Moves in a game: usually {median}, and from {short} to {long} in "
-            "nine games of ten.",
-            draws=percent(summary.draws.estimate.value),
-            median=summary.lengths.median,
-            short=summary.lengths.short,
-            long=summary.lengths.long,
-        )
-    )
+    weighed = [group for group in summary.cards if any(card.worth for card in group.cards)]
+    for group in weighed:
+        yield from (_cards(group), "")
+    notes = [card_columns()] if weighed else []
+    for note in (*notes, report.draws_and_length):
+        yield _text(textwrap.fill(note, width))
 
 
 def _table(headings: Sequence[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, heading in enumerate(headings):
         table.add_column(_text(heading), justify="right" if position else "left", overflow="fold")
     return table
@@ -85,10 +76,13 @@ def _rates(report: Report) -> Table:
         table.add_row(*map(_text, cells))
 
     for pairing in summary.pairings:
-        for side in pairing.sides[:1] if len(pairing.sides) == 2 else pairing.sides:
-            others = ", ".join(each.name for each in pairing.sides if each is not side)
-            against = tr("{side} against {others}", side=side.name, others=others)
-            add(against if others else side.name, side)
+        first, *others = pairing.sides
+        if len(others) == 1:
+            add(tr("{side} against {others}", side=first.name, others=others[0].name), first)
+        else:
+            for side in pairing.sides:
+                add(side.name, side)
+            table.add_section()
     for rate in summary.overall:
         add(tr("{side} against all", side=rate.name), rate)
     for rate in (*filter(None, [summary.starter]), *summary.seats):
@@ -97,9 +91,9 @@ def _rates(report: Report) -> Table:
 
 
 def _cards(group: CardGroup) -> Table:
-    weighed = [tr("Worth"), tr("Interval")] if any(card.worth for card in group.cards) else []
-    table = _table([group.title, tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), *weighed])
-    for card in group.cards:
+    headings = [tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), tr("Worth"), tr("Interval")]
+    table = _table([group.title, *headings])
+    for card in (each for each in group.cards if each.worth or each.counts["broke"]):
         times = [number(card.per_game(each), 1) for each in ("times_drawn", "times_played")]
         stuck = percent(card.per_game("stuck"), 0)
         fired = percent(card.per_game("fired"), 0) if card.has_rule else ""
