@@ -61,6 +61,7 @@ class Hearing:
         runtime.offered(trial, engine.traced.lister(s), s.to_move)
         self.refused = recorder.refused
         self._asked = recorder.asked
+        self._needed = {id(each) for refused in self.refused for each in refused.derivations}
         # These pass their own needs, though a card may require another move.
         self._possible = trial.moves
 
@@ -105,18 +106,22 @@ class Hearing:
         return Refusal(reasons[0], tuple(dict.fromkeys(causes)), refused.derivations)
 
     def about(self, move: RawMove) -> list[Derivation]:
-        """The rules that were asked about the move's arguments, and about no other choice."""
+        """The rules that the move's action asked about its arguments, and about no other choice."""
         offer = self.program.offers[move[0]]
-        domains = {name for each in offer.parameters for name in _names_in(each.domain)}
         given = list(zip((each.type for each in offer.parameters), move[1:], strict=False))
+        texts = [each.domain for each in offer.parameters]
+        texts += [need.text for need in self.program.needs if _within(need.span, offer.span)]
+        named = {name for text in texts for name in _names_in(text)}
         found: dict[tuple[int, ...], Derivation] = {}
         for each in self._asked:
             rule = self.program.rules[each.rule]
             asked = zip((one.type for one in rule.parameters), each.arguments, strict=False)
             chosen = [(of, value) for of, value in asked if of != PLAYER]
-            is_own = each.rule == offer.rule or (rule.sort != "action" and bool(chosen))
-            is_own |= rule.sort == "rule" and rule.name in domains
-            if is_own and all(_agrees(of, value, offer, given) for of, value in chosen):
+            # The Program has no text of a `where`, whose rule is about all that was chosen.
+            is_filter = rule.sort != "action" and [v for _, v in chosen][-1:] == [move[-1]]
+            is_filter &= each.value == 0 and id(each) not in self._needed
+            is_own = each.rule == offer.rule or (rule.sort != "action" and rule.name in named)
+            if (is_own or is_filter) and all(_agrees(*one, offer, given) for one in chosen):
                 found.setdefault((each.rule, *each.arguments), each)
         return list(found.values())
 
@@ -217,6 +222,10 @@ class Hearing:
     def _clause_cause(self, index: int) -> Cause:
         clause = self.program.clauses[index]
         return Cause(clause.origin, clause.span, clause.sense, index)
+
+
+def _within(inner: Span, outer: Span) -> bool:
+    return inner.file == outer.file and outer.line <= inner.line <= outer.end_line
 
 
 def _names_in(domain: str | None) -> list[str]:

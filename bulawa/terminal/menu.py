@@ -141,7 +141,10 @@ class Menu:
             Text.assemble((f"{number:>{digits}}", "bold"), " ", option.label)
             for number, option in enumerate(self.page, self.first + 1)
         ]
-        details = [self._details(option, detailed) for option in self.page]
+        details, detailed = [], set(detailed)
+        for option in self.page:
+            details.append(self._details(option, detailed))
+            detailed.add(self._piece(option))
         lines: list[RenderableType] = []
         if self.chosen:
             offer = self.scene.program.offers[self.chosen[0]]

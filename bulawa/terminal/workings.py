@@ -1,6 +1,7 @@
 """The answers to `explain`: how a value came about, card by card."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice, product
 
 from rich.console import RenderableType
@@ -10,9 +11,11 @@ from rich.text import Text
 from bulawa.terminal.display import joined
 from bulawa.terminal.menu import best_matches, tokens
 from bulawa.terminal.scene import Scene
+from dsl import code as c
 from dsl import program as p
 from dsl.diagnostics import Span
-from dsl.types import NONE, NUMBER, PLAYER, Many, Piece, Type, Values, definite, fits
+from dsl.trees import walk
+from dsl.types import NONE, NUMBER, PLAYER, Piece, Type, Values, definite, fits
 from dsl.words import tr
 from interpreter.derivations import Derivation, derive
 from interpreter.faults import Fault
@@ -21,7 +24,7 @@ from interpreter.plan import is_piece
 
 Thing = tuple[Type, int]
 
-_MOST_VALUES = 8
+_MOST_VALUES = 12
 _MOST_TRIED = 400
 _DEEPEST = 2
 
@@ -53,9 +56,10 @@ class Workings:
         rules, things, unknown = self._understood(tokens(typed))
         if unknown:
             return [Text(tr("Nothing in sight, and no rule, is called {word}.", word=unknown))]
-        found = list(islice(self._derivations(rules, things), _MOST_TRIED))
-        if not typed or (not rules and len(found) > _MOST_VALUES):
-            found = [each for each in found if self._is_overridden(each)] or found * bool(typed)
+        found = list(self._derivations(rules, things))
+        if not typed:
+            found = list(filter(self._is_overridden, found))
+        found.sort(key=lambda each: not self._is_overridden(each))
         if not found and not typed:
             return [Text(tr("No card changes a value now. Try explain with a card or a rule."))]
         if not found:
@@ -63,6 +67,10 @@ class Workings:
         lines: list[RenderableType] = []
         for each in found[:_MOST_VALUES]:
             lines += self._tree(each, _DEEPEST if rules or len(found) == 1 else 0)
+        if len(found) > _MOST_VALUES:
+            lines.append(
+                Text(tr("(and {count} more like it)", count=len(found) - _MOST_VALUES), "dim")
+            )
         for index in dict.fromkeys(each.rule for each in found[:_MOST_VALUES]) if rules else ():
             rule, lexicon = self.program.rules[index], self.scene.lexicon
             sense = lexicon.sense(rule.sense, rule.name)
@@ -101,9 +109,17 @@ class Workings:
         rule = self.program.rules[derivation.rule]
         if derivation.parts or rule.result != NUMBER or len(rule.parameters) != 1:
             return False
-        piece = derivation.arguments[0]
-        card = self.scene.card(piece) if is_piece(rule.parameters[0].type) else None
-        return card is not None and derivation.base in self.program.cards[card].fields.values()
+        assert rule.function is not None
+        functions = self.program.code.functions
+        base = next(
+            each
+            for each in walk(functions[rule.function].value, c.Node)
+            if isinstance(each, c.Call)
+        )
+        # A field is a look-up in a table of the cards, and nothing more.
+        return is_piece(rule.parameters[0].type) and isinstance(
+            functions[base.function].value, c.Lookup
+        )
 
     def _value(self, derivation: Derivation, value: int | None) -> str:
         of = self.program.rules[derivation.rule].result
@@ -177,16 +193,26 @@ class Workings:
         ]
         return list({(s.card[n], s.zone[n], n * s.marked[n]): n for n in live}.values())
 
+    @cached_property
+    def _guesses(self) -> set[int]:
+        """The rules that guide the bots, and are no part of the game, have a file of their own."""
+        rules = self.program.rules
+        files = {each.span.file for each in rules if each.name == "estimate"}
+        files -= {each.span.file for each in rules if each.sort != "rule"}
+        return {
+            n for n, each in enumerate(rules) if each.span.file in files or each.name == "estimate"
+        }
+
     def _derivations(self, named: list[int], things: list[list[Thing]]) -> Iterator[Derivation]:
         numbers = [
             index
             for index, rule in enumerate(self.program.rules)
-            if rule.sort == "rule" and rule.result == NUMBER and rule.name != "estimate"
+            if rule.sort == "rule" and rule.result == NUMBER and not rule.fixed
+            if sum(is_piece(each.type) for each in rule.parameters) <= max(1, len(things))
+            if index not in self._guesses
         ]
         for index in named or numbers:
             rule = self.program.rules[index]
-            if isinstance(rule.result, Many) and not named:
-                continue
             for arguments in islice(self._arguments(rule, things), _MOST_TRIED):
                 try:
                     yield derive(self.scene.engine, self.scene.s, index, arguments, self.scene.eye)
@@ -195,13 +221,13 @@ class Workings:
 
     def _arguments(self, rule: p.Rule, things: list[list[Thing]]) -> Iterator[Sequence[int]]:
         """Each thing named takes the first parameter that it fits. The others take any value."""
-        left, choices = list(things), []
+        left, choices, pieces = list(things), [], set(self._pieces())
         for parameter in rule.parameters:
             fitting = [[v for of, v in meant if fits(of, parameter.type)] for meant in left]
             at = next((at for at, values in enumerate(fitting) if values), None)
             if at is None:
                 every = nameable(self.scene.s, parameter.type, self.scene.eye)
-                live = self._pieces() if is_piece(parameter.type) else every
+                live = pieces if is_piece(parameter.type) else every
                 choices.append([each for each in every if each in live])
             else:
                 choices.append(fitting[at])

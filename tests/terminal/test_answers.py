@@ -116,3 +116,23 @@ def test_rules_lists_what_can_be_overridden_and_by_whom(run, expansion):
     assert "has_room(unit, field)" in text and "overridden (allow) by Scout" in text
     assert "strength" not in text
     assert "Po jednej stronie" in run("rules duel.rules --lang pl").stdout
+
+
+def test_a_choice_out_of_range_is_not_blamed_on_another_action(duel, expansion):
+    extra = expansion(
+        "rule reach(unit) = 1\n"
+        'rule can_dig(unit) = no otherwise "no digging"\n'
+        "action dig(unit in your line) alongside pass:\n  needs can_dig(unit)\n  do nothing\n"
+        "action shift(unit in your line, field in fields where distance(place of unit, field)\n"
+        "    is more than reach of unit or field is left) alongside pass: do nothing\n"
+    )
+    answer = duel("Lancer left", "pass", "why shift Lancer right", flags=f"--with {extra}")
+    assert '"right" is no field that can be picked now' in answer
+    assert "digging" not in answer
+
+
+def test_only_a_field_counts_as_printed(duel, expansion):
+    extra = expansion("rule reach(unit) = 3\n")
+    answer = duel("explain Lancer", flags=f"--with {extra}")
+    assert "strength · Lancer: 3 printed" in answer
+    assert "reach · Lancer: 3 Red>" in answer
