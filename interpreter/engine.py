@@ -74,7 +74,8 @@ class Engine:
         program = self.program
         by_zone: dict[int | None, list[int]] = {}
         for card, copies in cards:
-            start = program.kinds[program.cards[card].kind].starts_in
+            kind = program.kinds[program.cards[card].kind]
+            start = kind.shared_starts_in if owner == NONE else kind.starts_in
             by_zone.setdefault(start, []).extend([card] * copies)
         for index, dealt in by_zone.items():
             assert index is not None
@@ -115,6 +116,15 @@ class Engine:
         """The listing of the awaited decision."""
         found: runtime.Lister = self._names[f"ask{s.awaited}"]
         return found
+
+    def list_again(self, s: State) -> bool:
+        """Lists the awaited decision's moves anew, and says whether there are any."""
+        s.steps = limits.STEPS
+        try:
+            s.moves = runtime.offered(s, self.lister(s), s.to_move)
+        except Fault:
+            s.moves, s.required, s.at_work, s.eye = [], [], [], p.PUBLIC_EYE
+        return bool(s.moves)
 
     def ask_again(self, s: State) -> None:
         """Lists the awaited decision's moves anew, after the state was changed from outside."""

@@ -3,6 +3,7 @@
 A log is a chain of (latest event, earlier log) pairs, so that a copy of a state shares it.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
 
@@ -77,6 +78,13 @@ class Started(NamedTuple):
 
 Event = Chose | Chanced | Moved | Shown | Shuffled | Changed | Began | Said | Started
 Log = tuple[Event, Optional["Log"]]
+
+
+def extended(log: Log | None, later: Sequence[Event]) -> Log:
+    for event in later:
+        log = (event, log)
+    assert log
+    return log
 
 
 def events(log: Log | None, since: Log | None = None) -> list[Event]:

@@ -220,12 +220,16 @@ def drawable(s: State, zone: int) -> Sequence[int]:
     return pile[-1:] if above or below == len(pile) else pile[below:]
 
 
-def distinct(s: State, pieces: Iterable[int], pinned: tuple[int, ...]) -> Iterable[int]:
+def distinct(s: State, pieces: Sequence[int], pinned: tuple[int, ...]) -> Iterable[int]:
+    if len(pieces) < 2:
+        return pieces
     card, zone, marked, down, owner = s.card, s.zone, s.marked, s.down, s.owner
     first: dict[object, int] = {}
     for piece in pieces:
-        alone = marked[piece] or down[piece] or piece in pinned
-        first.setdefault(piece if alone else (card[piece], zone[piece], owner[piece]), piece)
+        if marked[piece] or down[piece] or piece in pinned:
+            first[piece] = piece
+        elif (key := (card[piece], zone[piece], owner[piece])) not in first:
+            first[key] = piece
     return first.values()
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from dsl.program import ALL_EYES, Audience
 from dsl.types import NONE
-from interpreter import pcg, runtime
+from interpreter import log, pcg
 from interpreter.engine import Engine
-from interpreter.faults import Fault
+from interpreter.inference import relived
+from interpreter.matching import Matching
 from interpreter.retelling import retell
 from interpreter.state import State, Status
 
@@ -36,23 +37,19 @@ def resample(engine: Engine, s: State, seat: int, seed: int) -> State:
     for attempt in range(_ATTEMPTS):
         twin = s.copy()
         deal(twin, seat, seed + (attempt << 48))
-        if not is_others_turn or _list_again(engine, twin):
+        if not is_others_turn or engine.list_again(twin):
             break
-    retell(twin, seat, seed)
+    if s.log:
+        tale = retell(twin, seat, seed)
+        if real := relived(engine, twin, seat, tale):
+            return real
+        twin.log = log.extended(None, tale.events)
     if is_others_turn and not twin.moves:
         engine.ask_again(twin)
     elif s.status == Status.CHANCE and s.plan.chance_is_piece[s.awaited]:
         zones, zone = twin.zones, twin.zone
         twin.options = sorted(s.options, key=lambda at: (zone[at], zones[zone[at]].index(at)))
     return twin
-
-
-def _list_again(engine: Engine, s: State) -> bool:
-    try:
-        s.moves = runtime.offered(s, engine.lister(s), s.to_move)
-    except Fault:
-        s.moves, s.required = [], []
-    return bool(s.moves)
 
 
 def deal(s: State, seat: int, seed: int) -> None:
@@ -65,10 +62,19 @@ def deal(s: State, seat: int, seed: int) -> None:
             _tidy(s, index, seat)
             slots += [each for each in s.zones[index] if doubt[each] and s.zone[each] == index]
     faces = sorted(_Face(doubt[piece], s.card[piece], s.owner[piece]) for piece in slots)
-    dealer = _Dealer(s, slots)
-    for face in faces:
-        dealer.place(face, set())
-    for piece, face in dealer.dealt.items():
+    alike: dict[tuple[int, int], list[int]] = {}
+    for piece in slots:
+        alike.setdefault((s.back[piece], s.owner[piece]), []).append(piece)
+    fitting = {
+        face: [each for each in alike[s.plan.backs[face.card], face.owner] if _fits(s, face, each)]
+        for face in set(faces)
+    }
+    # The true state is one such matching, so there always is one.
+    matching = Matching([fitting[face] for face in faces], s.generator)
+    matching.complete()
+    s.generator = matching.generator
+    for piece, index in matching.filled.items():
+        face = faces[index]
         s.marked[piece] |= s.plan.unique[face.card]
         doubt[piece], s.card[piece] = face.hideouts, face.card
     # What the others had worked out went by the old faces.
@@ -94,42 +100,16 @@ def _tidy(s: State, index: int, seat: int) -> None:
         s.zones[index] = (*pieces[:below], *sorted(pieces[below:end], key=order), *pieces[end:])
 
 
-class _Dealer:
-    """Matches faces with slots. The true state is one such matching, so there always is one."""
-
-    def __init__(self, s: State, slots: list[int]) -> None:
-        self.s = s
-        self.slots: dict[tuple[int, int], list[int]] = {}
-        for piece in slots:
-            self.slots.setdefault((s.back[piece], s.owner[piece]), []).append(piece)
-        self.dealt: dict[int, _Face] = {}
-
-    def place(self, face: _Face, tried: set[int]) -> bool:
-        """In a free slot at random; failing that, in the first whose face can go elsewhere."""
-        s, dealt = self.s, self.dealt
-        alike = self.slots[s.plan.backs[face.card], face.owner]
-        if free := [each for each in alike if each not in dealt and self._fits(face, each)]:
-            s.generator, index = pcg.below(s.generator, len(free))
-            dealt[free[index]] = face
-            return True
-        for piece in alike:
-            if piece not in tried and self._fits(face, piece):
-                tried.add(piece)
-                if self.place(dealt[piece], tried):
-                    dealt[piece] = face
-                    return True
+def _fits(s: State, face: _Face, piece: int) -> bool:
+    plan = s.plan
+    if not face.hideouts & plan.hideouts[s.zone[piece]]:
         return False
-
-    def _fits(self, face: _Face, piece: int) -> bool:
-        s, plan = self.s, self.s.plan
-        if not face.hideouts & plan.hideouts[s.zone[piece]]:
-            return False
-        pile = plan.piles[s.zone[piece]]
-        if pile.sizes and pile.sizes[face.card] != pile.sizes[s.card[piece]]:
-            return False
-        # A swap can put a piece where its kind does not belong, so the back may have to do.
-        return (
-            pile.zone == NONE
-            or plan.program.cards[face.card].kind in (kinds := plan.program.zones[pile.zone].kinds)
-            or plan.program.cards[s.card[piece]].kind not in kinds
-        )
+    pile = plan.piles[s.zone[piece]]
+    if pile.sizes and pile.sizes[face.card] != pile.sizes[s.card[piece]]:
+        return False
+    # A swap can put a piece where its kind does not belong, so the back may have to do.
+    return (
+        pile.zone == NONE
+        or plan.program.cards[face.card].kind in (kinds := plan.program.zones[pile.zone].kinds)
+        or plan.program.cards[s.card[piece]].kind not in kinds
+    )

@@ -1,5 +1,6 @@
 """What one player sees of a state. It has no piece's number, and no order that they cannot know."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dsl import program as p
@@ -8,11 +9,6 @@ from interpreter.naming import Namer
 from interpreter.state import State, Status
 
 Json = dict[str, Any]
-
-
-def sees_backs(program: p.Program, instance: p.Instance, seat: int) -> bool:
-    backs = program.zones[instance.zone].backs
-    return backs is p.Audience.ALL or (backs is p.Audience.OWNER and instance.holder == seat)
 
 
 def phases(s: State) -> list[str]:
@@ -31,6 +27,7 @@ class _Viewer:
         self.seat = seat
         self.program = s.plan.program
         self.namer = Namer(s.plan, s.glimpse, 1 << seat)
+        self.readers: dict[object, list[tuple[str, int, int, Callable[[int], Any]]]] = {}
 
     def view(self) -> Json:
         s, program = self.s, self.program
@@ -46,8 +43,9 @@ class _Viewer:
         places: dict[str, Json] = {}
         for variable in program.variables:
             if isinstance(variable.of, Values):
+                read = self._reader(variable)
                 for holder, name in enumerate(variable.of.names):
-                    places.setdefault(name, {})[variable.name] = self._value(variable, holder)
+                    places.setdefault(name, {})[variable.name] = read(s.value_of(variable, holder))
         instances = enumerate(program.layout.instances[: program.layout.zones])
         return {
             "seat": self.seat,
@@ -60,26 +58,32 @@ class _Viewer:
         }
 
     def _variables(self, sort: p.Holder, holder: int, kind: int = NONE) -> Json:
+        if (key := (sort is p.Holder.PLAYER, kind)) not in self.readers:
+            self.readers[key] = [
+                (each.name, each.base, each.stride, self._reader(each))
+                for each in self.program.variables
+                if each.holder is sort and each.name and kind in getattr(each.of, "kinds", [NONE])
+            ]
+        cells = self.s.cells
         return {
-            each.name: self._value(each, holder)
-            for each in self.program.variables
-            if each.holder is sort and each.name and kind in getattr(each.of, "kinds", [NONE])
+            name: read(cells[base + holder * stride])
+            for name, base, stride, read in self.readers[key]
         }
 
-    def _value(self, variable: p.Variable, holder: int) -> Any:
-        value, of = self.s.value_of(variable, holder), definite(variable.type)
+    def _reader(self, variable: p.Variable) -> Callable[[int], Any]:
+        of = definite(variable.type)
         if of in (NUMBER, YES_OR_NO):
-            return int(value) if of == NUMBER else bool(value)
-        if value == NONE:
-            return None
-        return value if of == PLAYER else self.namer.value(of, value)
+            return int if of == NUMBER else bool
+        if of == PLAYER:
+            return lambda value: None if value == NONE else value
+        return lambda value: None if value == NONE else self.namer.value(of, value)
 
     def _pile(self, index: int) -> Json:
         s, instance = self.s, self.program.layout.instances[index]
         zone = self.program.zones[instance.zone]
         holder = s.controller[instance.holder] if zone.holder is p.Holder.PIECE else instance.holder
         pieces = None
-        if sees_backs(self.program, p.Instance(instance.zone, holder, NONE), self.seat):
+        if zone.backs is p.Audience.ALL or (zone.backs is p.Audience.OWNER and holder == self.seat):
             in_order = zone.faces is p.Audience.ALL or (
                 zone.faces is p.Audience.OWNER and holder == self.seat
             )

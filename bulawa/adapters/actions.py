@@ -39,8 +39,8 @@ class _Argument:
         if isinstance(of, Values):
             return cls(len(of.names))
         if not isinstance(of, Piece):
-            named = {ARMY: len(program.armies), CARD_NAME: len(program.cards)}
-            return cls({NUMBER: _NUMBERS, PLAYER: program.players, **named}.get(of, 2))
+            named: dict[Type, int] = {ARMY: len(program.armies), CARD_NAME: len(program.cards)}
+            return cls((named | {NUMBER: _NUMBERS, PLAYER: program.players}).get(of, 2))
         kinds = {kind for each in types if isinstance(each, Piece) for kind in each.kinds}
         faces = [index for index, card in enumerate(program.cards) if card.kind in kinds]
         spots = []

@@ -22,10 +22,9 @@ class Observations:
 
     def __init__(self, program: p.Program) -> None:
         self._program = program
+        counted = [each for each in program.variables if each.type in (NUMBER, YES_OR_NO)]
         self._counted = {
-            (each.holder, each.name)
-            for each in program.variables
-            if each.type in (NUMBER, YES_OR_NO)
+            sort: {each.name for each in counted if each.holder is sort} for sort in p.Holder
         }
         self.labels = list(dict.fromkeys(self._labels()))
         self._columns = {label: column for column, label in enumerate(self.labels)}
@@ -33,8 +32,8 @@ class Observations:
     def of(self, view: dict[str, Any]) -> NDArray[np.float32]:
         row = np.zeros(len(self.labels), np.float32)
         for label, amount in self._readings(view):
-            if label in self._columns:
-                row[self._columns[label]] += amount
+            if amount and (column := self._columns.get(label)) is not None:
+                row[column] += amount
         return row
 
     def _labels(self) -> Iterator[Label]:
@@ -93,14 +92,16 @@ class Observations:
         for place, variables in view["places"].items():
             yield from self._variables(variables, p.Holder.PLACE, place)
         for pile in view["zones"]:
-            yield from self._pieces((pile["name"], pile["player"], pile["place"]), pile)
+            if pile["pieces"]:
+                yield from self._pieces((pile["name"], pile["player"], pile["place"]), pile)
 
     def _variables(self, variables: dict[str, Any], sort: p.Holder, holder: object) -> _Readings:
         for name, value in variables.items():
-            is_amount = (sort, name) in self._counted
+            is_amount = name in self._counted[sort]
             yield ((name, holder), value) if is_amount else ((name, holder, value), 1)
 
     def _pieces(self, at: Label, pile: dict[str, Any]) -> _Readings:
+        counted = self._counted[p.Holder.PIECE]
         for piece in pile["pieces"] or ():
             kind, name = piece["kind"], piece["name"]
             is_named = (*at, kind, name) in self._columns
@@ -108,7 +109,7 @@ class Observations:
             yield (*at, "face_down"), piece.get("face_down", 0)
             yield (*at, "controller", piece.get("controller")), 1
             for variable, value in piece.get("variables", {}).items():
-                if (p.Holder.PIECE, variable) in self._counted:
+                if value and variable in counted:
                     yield (*at, variable), value
             for held in piece.get("zones", ()):
                 yield from self._pieces((*at, held["name"]), held)

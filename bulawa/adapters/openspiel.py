@@ -8,7 +8,7 @@ from bulawa.adapters import missing
 
 try:
     import numpy as np
-    import pyspiel
+    import pyspiel  # type: ignore[import-not-found]
 except ImportError as error:
     raise missing("open-spiel") from error
 
@@ -88,7 +88,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 class _Memo:
     """What was worked out for one position. OpenSpiel asks again and again, of clones too."""
 
-    def __init__(self) -> None:
+    def __init__(self, story: str) -> None:
+        self.story = story
         self.legal: dict[int, Move] | None = None
         self.views: dict[int, dict[str, Any]] = {}
         self.texts: dict[int, str] = {}
@@ -101,10 +102,10 @@ class _Memo:
 class SpielState(pyspiel.State):  # type: ignore[misc]
     """`state` is the bulawa.State inside. OpenSpiel clones a state by copying its attributes."""
 
-    def __init__(self, game: SpielGame, state: State) -> None:
+    def __init__(self, game: SpielGame, state: State, story: str = "") -> None:
         super().__init__(game)
         self.state = state
-        self._memo = _Memo()
+        self._memo = _Memo(story)
 
     def _legal(self) -> dict[int, Move]:
         if self._memo.legal is None:
@@ -149,7 +150,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _apply_action(self, action: int) -> None:
         move = look_up(self._legal(), action)
-        self._memo = _Memo()
+        actor = "chance" if self.state.is_chance else self.state.to_move
+        self._memo = _Memo(f"{self._memo.story}{actor}: {move}\n")
         self.state.play(move)
 
     def _action_to_string(self, player: int, action: int) -> str:
@@ -158,10 +160,12 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
         """Its `history` starts here."""
-        return SpielState(self.get_game(), self.state.resample(player, int(sampler() * 2**53)))
+        twin = self.state.resample(player, int(sampler() * 2**53))
+        known = " ".join(map(twin.information, range(twin.players)))
+        return SpielState(self.get_game(), twin, f"resampled: {known}\n")
 
     def __str__(self) -> str:
-        return "\n".join(map(self._text, range(self.state.players)))
+        return self._memo.story
 
 
 class _Observer:

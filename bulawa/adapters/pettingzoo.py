@@ -10,7 +10,7 @@ from bulawa.adapters import missing
 try:
     import numpy as np
     from gymnasium import spaces
-    from pettingzoo import AECEnv
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
 except ImportError as error:
     raise missing("pettingzoo") from error
 

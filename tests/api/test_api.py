@@ -118,6 +118,7 @@ def test_a_fault_in_the_rules_ends_the_game(written):
 def test_without_a_log_the_game_is_the_same_and_has_no_information(load):
     logged, bare = (load("hearts").start(seed=5, log=log) for log in (True, False))
     assert bare.view(0) == logged.view(0)
-    assert bare.resample(0, 1).view(1) == logged.resample(0, 1).view(1)
+    assert bare.resample(0, 1).view(0) == bare.view(0)
+    assert bare.resample(0, 1).view(1) != bare.view(1)
     with pytest.raises(bulawa.SettingError, match="log"):
         bare.information(0)

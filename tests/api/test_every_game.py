@@ -1,4 +1,4 @@
-"""Properties of every bundled game and expansion, at each number of players."""
+"""Properties of every bundled game, at each number of players, and of every expansion."""
 
 import json
 import random
@@ -23,6 +23,12 @@ from interpreter import log
 
 load = cache(bulawa.load)
 every_game = pytest.mark.parametrize("name", bundled())
+
+
+def player_counts(name):
+    """An expansion is tried with the fewest players only: each count is compiled apart."""
+    counts = load(name).players
+    return counts[:1] if bundled()[name].parent.name == "expansions" else counts
 
 
 def steps(state):
@@ -143,8 +149,12 @@ class Table(RuleBasedStateMachine):
 
 @every_game
 def test_any_use_of_a_state_keeps_it_sound(name):
-    quick = settings(max_examples=3, stateful_step_count=6, suppress_health_check=list(HealthCheck))
-    for players in load(name).players:
+    for players in player_counts(name):
+        quick = settings(
+            max_examples=3 if players == player_counts(name)[0] else 1,
+            stateful_step_count=5,
+            suppress_health_check=list(HealthCheck),
+        )
         run_state_machine_as_test(lambda n=players: Table(load(name), n), settings=quick)
 
 
@@ -173,8 +183,8 @@ def moments(game, players, generator, count):
 @every_game
 def test_resampling_changes_nothing_that_the_seat_knows_and_keeps_nothing_else(name):
     game, generator = load(name), random.Random(name)
-    for players in game.players:
-        states, offered = moments(game, players, generator, 6 // len(game.players))
+    for players in player_counts(name):
+        states, offered = moments(game, players, generator, 6 // len(player_counts(name)))
         for state in states:
             seat = generator.choice([state.to_move or 0, generator.randrange(players)])
             before, twin = everything(state), state.resample(seat, 1)

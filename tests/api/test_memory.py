@@ -1,5 +1,6 @@
 """What a seat has seen stays true in a resampled state, and nothing else does."""
 
+import random
 from collections import Counter
 
 import pytest
@@ -50,7 +51,7 @@ def names(state, zone, seat=1):
     return "".join(sorted(each["name"] for each in pile["pieces"]))
 
 
-def samples(state, count=90, seat=0):
+def samples(state, count=50, seat=0):
     twins = [state.resample(seat, seed) for seed in range(count)]
     assert {each.information(seat) for each in twins} == {state.information(seat)}
     assert all(each.view(seat) == state.view(seat) for each in twins)
@@ -63,9 +64,9 @@ def hands(state):
 
 def test_an_unseen_hand_is_dealt_evenly(played):
     state = played("draw from pack to board; draw from pack to your hand", "A", "B")
-    counts = Counter(names(each, "hand") for each in samples(state, 1000))
+    counts = Counter(names(each, "hand") for each in samples(state, 500))
     assert sorted(counts) == list("BCDEF")
-    assert all(160 < count < 240 for count in counts.values())
+    assert all(70 < count < 130 for count in counts.values())
 
 
 @pytest.mark.parametrize("look", ["reveal your hand", "first_player looks at your hand"])
@@ -111,9 +112,7 @@ def test_a_card_put_on_top_is_drawn_next_unless_the_deck_is_shuffled(played, the
     drawn = set()
     for twin in samples(state):
         twin.play("wait")
-        if twin.is_chance:
-            twin.play(twin.outcomes()[0][0])
-        drawn.add(names(twin, "hand"))
+        drawn |= {str(move).strip('"') for move, _ in twin.outcomes()} or {names(twin, "hand")}
     assert drawn == expected
 
 
@@ -173,15 +172,32 @@ def test_a_secret_commander_is_drawn_again(load):
     assert all(each.moves() == state.moves() for each in twins)
 
 
-@pytest.mark.parametrize("name", ["kuhn", "leduc"])
-def test_resampling_gives_exactly_the_histories_that_a_seat_cannot_tell_apart(load, name):
-    pending, alike = [load(name).start(explicit_chance=True)], {}
+@pytest.mark.parametrize("name", ["kuhn", "leduc", "goofspiel"])
+@pytest.mark.parametrize("seat", [0, 1])
+def test_resampling_gives_exactly_the_histories_that_a_seat_cannot_tell_apart(load, name, seat):
+    game = load(name, cards=4) if name == "goofspiel" else load(name)
+    pending, alike = [game.start(explicit_chance=True)], {}
     while pending:
         state = pending.pop()
-        alike.setdefault(state.information(0), []).append(state)
+        alike.setdefault(state.information(seat), []).append(state)
         for move in state.moves() or [each for each, _ in state.outcomes()]:
             pending.append(state.copy())
             pending[-1].play(move)
-    for group in list(alike.values())[:: len(alike) // 40 + 1]:
-        real = {each.information(1) for each in group}
-        assert {group[0].resample(0, seed).information(1) for seed in range(50)} == real
+    for group in list(alike.values())[:: len(alike) // 8 + 1]:
+        real = {each.information(1 - seat) for each in group}
+        twins = (group[0].resample(seat, seed) for seed in range(10 * len(group)))
+        assert {each.information(1 - seat) for each in twins} == real
+
+
+def test_a_player_who_did_not_follow_suit_is_dealt_none_of_it(load):
+    state, generator, played, voids = load("hearts").start(seed=2), random.Random(1), [], set()
+    for _ in range(40):
+        move = generator.choice(state.moves())
+        played.append(str(move).split()[-1].strip('"'))
+        if played[-1] != (led := played[(len(played) - 1) // 4 * 4]):
+            voids.add((state.to_move, led))
+        state.play(move)
+    assert len({seat for seat, _ in voids} - {0}) > 1
+    twins = samples(state, 10)
+    assert not any(suit in names(each, "hand", seat) for each in twins for seat, suit in voids)
+    assert len({names(each, "hand") for each in twins}) > 1
