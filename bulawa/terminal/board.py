@@ -111,7 +111,7 @@ class Board:
 
     @cached_property
     def _short(self) -> dict[str, str]:
-        length = self.square if self.is_tall else max(2, self.square - 5)
+        length = self.square if self.is_tall else max(2, self.square - 4)
         return abbreviations(map(self.scene.face, self._standing), length)
 
     def _square(self, place: int, marked: Collection[str]) -> list[Text]:
@@ -145,8 +145,9 @@ class Board:
             return [name, sign + gap + details]
         # A number that is cut short would mislead, so the name gives way.
         name = sign + name
-        name.truncate(max(1, self.square - details.cell_len), pad=True)
-        return [name + details, Text()]
+        name.truncate(max(1, self.square - details.cell_len))
+        gap = " " if name.cell_len + details.cell_len < self.square else ""
+        return [joined([name, details], gap), Text()]
 
     def _bare(self, place: int) -> Text:
         """A square with no piece shows its variables, and a player in one by their sign."""

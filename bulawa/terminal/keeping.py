@@ -41,8 +41,8 @@ class Keeper:
 
 
 def _unused(folder: Path, record: records.Record) -> Path:
-    words = re.findall("[a-z0-9]+", fold(record.title.partition(":")[0]))
-    stem = "-".join(words[:3])[:40] or "game"
+    words = re.findall("[a-z0-9]{2,}", fold(record.title.partition(":")[0]))
+    stem = "-".join(words[:3] if len("".join(words[:2])) < 10 else words[:2])[:40] or "game"
     paths = (folder / f"{stem}-{number}.json" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))
 

@@ -200,7 +200,10 @@ class _Passage:
         if not any(map(voice.sees_backs, watched)) and not event.eyes & voice.eye:
             return
         is_named = any(self.scene.s.card[each] == event.card for each in self.named)
-        is_token = target.piece != NONE and event.card < len(self.program.kinds)
+        holder = target.piece if event.source == p.GONE else source.piece
+        is_token = holder != NONE and event.card < len(self.program.kinds)
+        if is_token and event.target == p.GONE and self.scene.s.zone[holder] == p.GONE:
+            return
         if event.source == p.GONE and (is_token or (is_named and target.place == NONE)):
             return
         where = event.source if event.source != p.GONE else event.target

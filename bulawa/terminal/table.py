@@ -169,9 +169,19 @@ class Tabletop:
             piles = [z.base + max(n, 0) * z.stride + place for z, n in self._zones_at(places)]
             pieces = [n for at in piles if scene.voice.sees_backs(at) for n in scene.contents(at)]
             parts = [joined([self._owned(each), scene.numbers(each)]) for each in pieces]
-            if found := joined([*parts, *scene.facts.of_place(places, place)], ", "):
+            facts = scene.facts.of_place(places, place) if self._is_altered(places, place) else []
+            if found := joined([*parts, *facts], ", "):
                 rows.append([Text(scene.voice.value(places, place), "dim"), found])
         return [aligned(rows)] if rows else []
+
+    def _is_altered(self, places: Values, place: int) -> bool:
+        """Whether a place has more to show than the values that every place starts with."""
+        s, program = self.scene.s, self.scene.program
+        return bool(self.scene.screens.items(places.name, "show")) or any(
+            s.value_of(each, place) != program.layout.cells[each.base]
+            for each in program.variables
+            if each.of == places
+        )
 
     def _owned(self, piece: int) -> Text:
         seat = self.scene.s.controller[piece]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from dsl import program as p
+from dsl.text.icons import with_icons
 from dsl.types import ARMY, CARD_NAME, NONE, NUMBER, PLAYER, YES_OR_NO, Type, Values, definite
 from dsl.words import tr
 from interpreter.log import Glimpse
@@ -79,7 +80,7 @@ class Voice(Namer):
         return self.lexicon.word(self.program.zones[index].name, "zone")
 
     def with_icons(self, text: str) -> str:
-        return text
+        return with_icons(self.program, text)
 
     def sees_backs(self, index: int) -> bool:
         """Whether this eye sees how many pieces a pile has, and of which kinds."""

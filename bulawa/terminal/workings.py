@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from bulawa.terminal.board import is_grid
 from bulawa.terminal.display import joined
 from bulawa.terminal.menu import best_matches, tokens
 from bulawa.terminal.scene import Scene
@@ -177,7 +178,9 @@ class Workings:
             card = self.program.cards[scene.s.card[piece]]
             of, place = Piece(frozenset([card.kind]), "piece"), voice.place(scene.s.glimpse(piece))
             names = (scene.face(piece), card.name, voice.value(of, piece))
-            is_square = any(char.isdigit() for char in place or "")
+            # A square's name means the piece that stands there, not those that it holds.
+            places = self.program.zones[scene.s.plan.piles[scene.s.zone[piece]].zone].place
+            is_square = places is not None and is_grid(places)
             things.append(((of, piece), (*names, place) if place and is_square else names))
         return things
 
