@@ -21,15 +21,14 @@ class Seat:
 
 @frozen
 class Tally:
-    """How often one seat's copies of one card left a deck; came into play, or were moved by the
-    action that picked them; were in the hand at the end; had a clause apply; and could be picked by
-    a listed move of an action."""
+    """How often something happened to one seat's copies of one card."""
 
-    drawn: int = 0
-    played: int = 0
-    held: int = 0
-    fired: int = 0
-    offered: int = 0
+    drawn: int = 0  # left a deck
+    played: int = 0  # came into play
+    held: int = 0  # were in the hand at the end
+    fired: int = 0  # had a clause apply
+    offered: int = 0  # could be picked by a listed move of an action
+    spent: int = 0  # were picked by an action, and went to a zone that is not in play
 
 
 @frozen

@@ -60,7 +60,7 @@ typedef struct Work {
   const List *key;
 } Work;
 
-enum { DRAWN, PLAYED, HELD, FIRED, OFFERED, TALLIES };
+enum { DRAWN, PLAYED, HELD, FIRED, OFFERED, SPENT, TALLIES };
 
 /* What is kept only on the real line of play, and never in a playout. */
 typedef struct {
