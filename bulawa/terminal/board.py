@@ -118,10 +118,10 @@ class Board:
         name, pieces = self.places.names[place], self._pieces(place)
         lines = self._occupied(place, pieces) if pieces else [self._bare(place), Text()]
         if not lines[0] and name in marked:
-            lines[0] = Text(name, "bold")
+            lines[0] = Text(name, "dim" if self.has_tokens else "bold")
         elif not lines[0]:
             lines[0] = Text("·", "dim")
-        paint = "reverse" if name in marked else ""
+        paint = "reverse" if name in marked and not self.has_tokens else ""
         if pieces and not self.has_tokens:
             paint = f"black on {colour(self.scene.s.controller[pieces[-1]]) or 'white'}"
             paint = "bold underline black on bright_white" if name in marked else paint

@@ -70,7 +70,8 @@ class Menu:
 
     def __init__(self, scene: Scene, moves: Sequence[RawMove], first: int = 0) -> None:
         self.scene = scene
-        self.moves = tuple(moves)
+        verbs = list(dict.fromkeys(move[0] for move in moves))
+        self.moves = tuple(sorted(moves, key=lambda move: (verbs.index(move[0]), self._rank(move))))
         self.first = first
         offers = scene.program.offers
         pieces = [
@@ -95,6 +96,17 @@ class Menu:
 
     def label(self, move: RawMove) -> str:
         return self.scene.voice.move(move, self.names)
+
+    def _rank(self, move: RawMove) -> list[tuple[int, int]]:
+        """Cards come in the order in which the table shows them."""
+        scene = self.scene
+        pairs = zip(scene.program.offers[move[0]].parameters, move[1:], strict=True)
+        return [
+            (scene.s.zone[value], scene.card(value) or 0)
+            if is_piece(parameter.type) and value != NONE
+            else (value, 0)
+            for parameter, value in pairs
+        ]
 
     def _groups(self) -> list[list[RawMove]]:
         if len(self.moves) <= _LISTED_WHOLE and self.is_whole:

@@ -62,8 +62,8 @@ def _result(match: Match, eye: int) -> Text:
         verdict = tr("The game is drawn.")
     else:
         verdict = tr("The game is drawn between {players}.", players=names)
-    scores = joined((voice.coloured(n) + f" {each}" for n, each in enumerate(returns)), ", ")
-    return joined([Text(verdict, "bold"), joined([tr("Scores:"), scores])], "  ")
+    scores = joined((voice.coloured(n) + f": {each}" for n, each in enumerate(returns)), ", ")
+    return Text("\n").join([Text(verdict, "bold"), joined([tr("Scores:"), scores])])
 
 
 def summary(now: Recording) -> dict[str, Any]:

@@ -139,7 +139,11 @@ class Reasons:
 
 
 def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith(("?", ".")) else ".")
+    """A first word such as "b2" keeps its case."""
+    is_word = text.partition(" ")[0].isalpha()
+    return (text[:1].upper() + text[1:] if is_word else text) + (
+        "" if text.endswith(("?", ".")) else "."
+    )
 
 
 def language_free(scene: Scene, typed: str) -> list[str]:

@@ -96,7 +96,7 @@ class Tabletop:
             label = Text(scene.lexicon.word(zone.name, "zone"), "dim")
             is_listed = scene.screens.lists(zone.name) and seat in (scene.seat, NONE)
             if not (zone.in_play or zone is own_hand or is_listed):
-                summaries.append(joined([label, self._summary(zone, pieces)]))
+                summaries.append(joined([label, self._summary(zone, pieces)], ""))
                 continue
             # Cards with nothing but a name share a line.
             read = scene.rows(pieces)
@@ -109,16 +109,15 @@ class Tabletop:
     def _summary(self, zone: p.Zone, pieces: Sequence[int]) -> str:
         """The faces if they are few, else the backs if they differ in a hand, else the count."""
         scene = self.scene
-        faces = [scene.face(each) for each in pieces]
-        seen = [each for each in pieces if scene.card(each) is not None]
-        if zone.faces is p.Audience.NOBODY and (not seen or scene.eye == p.REFEREE_EYE):
-            return str(len(pieces))
-        if seen:
-            listed = tallied(faces)
-            is_short = len(listed) <= _LONGEST_LISTED or zone.faces is not p.Audience.ALL
-            return listed if is_short or scene.screens.lists(zone.name) else str(len(pieces))
-        backs = {scene.program.kinds[kind].back for kind in zone.kinds}
-        return tallied(faces) if len(backs) > 1 else str(len(pieces))
+        listed = tallied(scene.face(each) for each in pieces)
+        is_seen = any(scene.card(each) is not None for each in pieces)
+        if zone.faces is p.Audience.NOBODY:
+            is_listed = is_seen and scene.eye != p.REFEREE_EYE
+        elif zone.faces is p.Audience.ALL:
+            is_listed = len(listed) <= _LONGEST_LISTED or scene.screens.lists(zone.name)
+        else:
+            is_listed = is_seen or len({scene.program.kinds[n].back for n in zone.kinds}) > 1
+        return f": {listed}" if is_listed else f" {len(pieces)}"
 
     def _zones_at(self, places: Values) -> list[tuple[p.Zone, int]]:
         """Each zone at those places with its holder, in the order of the seats."""
