@@ -12,6 +12,8 @@ from dsl.source import Source
 from dsl.types import YES_OR_NO, Values
 
 _DESCRIPTIONS = (ast.Wording, ast.PrintOnly, ast.Picture)
+# The compiler adds wordings of its own.
+_WRITTEN = ("name", "text", "means", "flavour", "picture")
 
 
 @frozen
@@ -170,7 +172,9 @@ def _entry(program: Program, card: Card, copies: int, script: tuple[str, ...]) -
         usual=frozenset(name for name in fields if defaults.get(name) == card.fields[name])
         - stated,
         keywords=card.keywords,
-        wordings={(each.what, each.language): each.text for each in card.wordings},
+        wordings={
+            (each.what, each.language): each.text for each in card.wordings if each.what in _WRITTEN
+        },
         print_only=card.print_only,
         script=script,
     )

@@ -262,7 +262,7 @@ def inflated():
         ("a.csv", lambda: CLEAN + "x" * 2_000_000, "too-large"),
         ("a.csv", lambda: CLEAN + "a,b\n" * 20_000, "too-large"),
         ("a.csv", lambda: CLEAN + "a," * 300, "too-large"),
-        ("a.csv", lambda: CLEAN + "x" * 200_000, "too-large"),
+        ("a.csv", lambda: CLEAN + "x" * 20_000, "too-large"),
         ("a.csv", lambda: "x" * 200_000, "too-large"),
         ("a.xlsx", inflated, "too-large"),
         ("a.xlsx", lambda: workbook(A=[["Nazwa"]])[:900], "unreadable"),
