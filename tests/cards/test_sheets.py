@@ -1,5 +1,6 @@
 """Reading card sheets. The sheets here are model-written."""
 
+import csv
 import datetime
 import io
 import json
@@ -322,3 +323,33 @@ def test_the_samples_give_the_numbers_in_their_cells(cards_of):
     assert ravens["Żelazny Kruk"].items() >= {"red": 3, "purple": 2, "limit": 1, "size": 2}.items()
     assert ravens["Mistrz Kruków"].items() >= {"red": 2, "blue": 1, "toughness": 6}.items()
     assert ravens["Danina"].items() >= {"kind": "Event", "letter": 1, "copies": 2}.items()
+
+
+@pytest.mark.parametrize("sheet", ["legnica", "kruki"])
+def test_each_text_of_the_samples_has_a_scenario_that_passes(sheet):
+    path = EXAMPLES / f"{sheet}.csv"
+    results, problems = checking.test([path], {})
+    assert (problems, [each for each in results if not each.ok]) == ([], [])
+    with path.open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter=";" if sheet == "kruki" else ",")
+        names = [row["Nazwa"] for row in rows if row["Tekst"]]
+    assert [x for x in names if not any(each.name.startswith(x) for each in results)] == []
+
+
+def test_a_word_that_is_not_understood_is_marked_in_its_cell(write, run):
+    text = (EXAMPLES / "legnica.csv").read_text(encoding="utf-8")
+    write("a.csv", text.replace("starcie, dobierz 1", "starcie, ugotuj 1"))
+    lines = run("check", "grunwald", "--with", "a.csv", status=1).split("\n")
+    assert lines[0].startswith("a.csv:3:9: error[")
+    assert lines[1].startswith("I3 (Tekst) | Jeśli przegrasz")
+    assert lines[2].index("^") == lines[1].index("ugotuj")
+
+
+def test_a_game_with_a_sheet_replays_once_the_sheet_is_gone(write, run):
+    write("a.csv", (EXAMPLES / "legnica.csv").read_bytes())
+    seats = ["--army", "Śląsk", "--army", "Mongołowie", "--seat", "random", "--seat", "random"]
+    flags = ["--seed", 1, "--record", "game.json", "--format", "json"]
+    played = json.loads(run("play", "grunwald", "--with", "a.csv", *seats, *flags))
+    Path("a.csv").unlink()
+    replayed = json.loads(run("replay", "game.json", "--format", "json"))
+    assert replayed["decisions"] == played["decisions"] > 0
