@@ -51,8 +51,8 @@ def _entries(readers: Readers, tongue: str, phrases: Sequence[Phrase]) -> Iterat
     by_kind = {kind: readers.reader(tongue, kind) for kind in readers.kinds_with_text()}
     speakers = [examples.plain_speaker(each) for each in by_kind.values()]
     for phrase in phrases:
-        said = next(filter(None, (examples.example(each, phrase) for each in speakers)), None)
-        if said:
+        found = filter(None, (examples.example(each, phrase) for each in speakers))
+        if said := min(found, key=len, default=None):
             yield {
                 "sort": phrase.sort,
                 "example": said,

@@ -102,8 +102,10 @@ class Automata:
                     state.absorb(then)
             elif isinstance(part, Gap):
                 state = self._gap(part, then)
-            elif isinstance(owner, Phrase) and part != Comma(required=False):
+            elif isinstance(owner, Phrase):
                 state.free = ((part, then),)
+                if part == Comma(required=False):
+                    state.absorb(then)
             else:
                 continue
             then = state

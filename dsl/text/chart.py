@@ -148,7 +148,8 @@ class Chart:
                 marked = None if marks is None else marks | {part.name}
                 self.items[at].append(_Item(then, origin, filled, marked, cost, counts))
             elif not is_last and self.tokens[at].pause:
-                self.items[at].append(item._replace(state=then))
+                # A reading that has a comma where the text does is the likelier.
+                self.items[at].append(item._replace(state=then, cost=cost - (not part.required)))
         if state.final and isinstance(phrase := state.owner, Phrase):
             start, end = self.tokens[origin].start, self.tokens[at - 1].end
             if reading := self.complete(phrase, dict(filled), start, end):

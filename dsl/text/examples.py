@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dsl.diagnostics import Mistake
 from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word, leaves
@@ -25,6 +25,7 @@ from dsl.text.phrases import (
 )
 from dsl.text.reader import Reader, Understood
 from dsl.text.rendering import Renderer, as_sentences, render
+from dsl.text.tongues import TONGUES
 
 _DEEPEST = 9
 
@@ -106,6 +107,7 @@ class Speaker:
         if not fitting:
             raise _Stuck
         plain = [each for each in fitting if each.role not in (Role.SEQUENCE, Role.FILTER)]
+        plain.sort(key=lambda each: bool(each.paraphrase or each.refers_to))
         varied = self.chance.random() < self.variety * room / _DEEPEST
         phrase = self.chance.choice(fitting) if varied else (plain or fitting)[0]
         wordings = phrase.patterns[self.reader.language]
@@ -202,8 +204,17 @@ def understood(reader: Reader, text: str) -> Understood | None:
     return None
 
 
+def _in_any_language(reader: Reader, text: str) -> Understood | None:
+    lexicons = (evolve(reader.lexicon, tongue=TONGUES[each]) for each in reader.book.languages)
+    found = (understood(evolve(reader, lexicon=each), text) for each in lexicons)
+    return next(filter(None, found), None)
+
+
 def example(speaker: Speaker, phrase: Phrase, tries: int = 12) -> str | None:
-    """A short text in standard sentences that uses the phrase, or what it stands for."""
+    """A short text in standard sentences that uses the phrase, or what it stands for. The `##`
+    line above a phrase is taken if it is one."""
+    if phrase.sense and (found := _in_any_language(speaker.reader, phrase.sense)):
+        return render(speaker.book, found.reading, speaker.reader.language)
     for chain, _ in zip(speaker.ways_to(phrase), range(tries), strict=False):
         made = speaker.text(chain)
         if found := made and understood(speaker.reader, made[0]):

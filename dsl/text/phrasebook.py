@@ -19,8 +19,9 @@ from dsl.words import tr
 
 DECLARATIONS = (ast.Term, ast.Icon, ast.Inclusion, ast.Phrase)
 
-# Of two readings the cheaper wins: the one with fewer last resorts, and then fewer sentences.
-_SENTENCE_COST, _LAST_RESORT_COST = 1, 50
+# Of two readings the cheaper wins: the one with fewer last resorts, then fewer sentences, then more
+# commas in the right places, each of which saves 1.
+_SENTENCE_COST, _LAST_RESORT_COST = 20, 1000
 _MARKS = re.compile(r" ?[#!]\w+|:\w+(?=\})")
 
 

@@ -264,7 +264,7 @@ class Reader:
         spoken = language() if language() in self.book.languages else self.language
         said = [render(self.book, each, spoken) for each in (first, second)]
         tied = [{(e.start, e.end) for e in r.walk() if e.antecedent} for r in (first, second)]
-        if doubtful := tied[0] ^ tied[1]:
+        if doubtful := len(tied[0]) != len(tied[1]) and tied[0] ^ tied[1]:
             start, end = min(doubtful)
             message = tr('it is not clear what "{words}" stands for', words=text[start:end])
             hint = tr("it may be this card itself, or what was named before it")
