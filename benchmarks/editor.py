@@ -16,6 +16,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from tests.editor.client import ROOT, Editor
 
 EDITS = 15
+TEXTS = (
+    "Ten oddział ma +{} ⚔ na środkowym polu.",
+    "Twoja PIECHOTA otrzymuje +{} ⚔.",
+    "+{} ⚔ za każdy inny twój oddział na tym polu.",
+)
 
 
 def expansion(units: int) -> str:
@@ -29,7 +34,7 @@ def expansion(units: int) -> str:
     for number in range(units):
         lines += [
             f'  Unit "Unit {number}": swords 2, cost 2',
-            f"    add {number + 1} to strength of this if place of this is centre",
+            f'    text pl "{TEXTS[number % len(TEXTS)].format(number + 1)}"',
         ]
     return "\n".join(lines) + "\n"
 
@@ -49,17 +54,19 @@ def measure(path: Path, units: int) -> None:
     print(f"An expansion of {units} cards (bulawa check: {check:.0f} ms)")
     print(f"  opening it: {milliseconds(lambda: editor.type(path, text).diagnostics()):.0f} ms")
 
-    def edit(new: str, mistakes: int) -> None:
-        changed = text.replace("add 1 to strength", new, 1)
+    def edit(old: str, new: str, mistakes: int) -> None:
+        changed = text.replace(old, new, 1)
         assert len(editor.type(path, changed).diagnostics()) == mistakes
 
     def complete(number: int) -> None:
-        assert editor.type(path, f"{text}rule r{number}(unit) = str‸").completions()
+        assert editor.type(path, text.replace("+1 ⚔ na", f"+{number} ⚔ n‸", 1)).completions()
         editor.diagnostics()
 
     trials: dict[str, Callable[[int], None]] = {
-        "a sound edit": lambda number: edit(f"add {900 + number} to strength", 0),
-        "a mistaken edit": lambda number: edit(f"add {900 + number} to strenght", 1),
+        "a card's text": lambda number: edit("+1 ⚔", f"+{900 + number} ⚔", 0),
+        "a card's name": lambda number: edit("Chief", f"Chief {number}", 0),
+        "a misspelt field": lambda number: edit("maces 5", f"macs {number}", 1),
+        "a half-typed text": lambda number: edit("+1 ⚔ na środkowym polu.", f"+{number} ⚔ za", 1),
         "completion, then diagnostics": complete,
     }
     for name, trial in trials.items():

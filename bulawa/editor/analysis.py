@@ -5,17 +5,18 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from bulawa.building import build, link_files
+from bulawa.building import Built, build, link_files
 from bulawa.editor.names import Declared, declared_in
 from bulawa.library import SUFFIX, Shelf
 from dsl import ast
 from dsl.check.driver import built_in_names
 from dsl.check.scenarios import settings_used
-from dsl.compiler import Compiled, compile_game, in_order
+from dsl.compiler import compile_game, in_order
 from dsl.diagnostics import Diagnostic, Mistake, Span
 from dsl.link import HEADINGS
 from dsl.program import Settings
 from dsl.syntax.parser import parse
+from dsl.text.cards import read_cards
 
 Unsaved = Mapping[Path, str]
 
@@ -44,25 +45,40 @@ class Analysis:
     def built_in(self) -> list[str]:
         return built_in_names(self.linked)
 
-    def meanings_of(self, node: ast.Card) -> dict[str, str]:
-        program = self.compiled.program
-        card = program and next((each for each in program.cards if each.span == node.span), None)
-        wordings = card.wordings if card else ()
-        return {each.language: each.text for each in wordings if each.what == "meaning"}
+    def meanings_of(self, node: ast.Card | ast.Keyword) -> dict[str, str]:
+        """By language. A card has them whatever mistakes the other cards have."""
+        return self._meanings.get(node.name.span, {})
 
     @cached_property
-    def compiled(self) -> Compiled:
+    def _meanings(self) -> dict[Span, dict[str, str]]:
+        found: dict[Span, dict[str, str]] = {}
+        for part in read_cards(self.linked).linked.parts:
+            for node in part.file.declarations:
+                for card in node.lines if isinstance(node, ast.Army | ast.Cards) else (node,):
+                    for line in card.lines if isinstance(card, ast.Card | ast.Keyword) else ():
+                        if isinstance(line, ast.Wording) and line.what == "meaning":
+                            found.setdefault(line.span, {})[line.language.text] = line.text.text
+        return found
+
+    @cached_property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
         """Most mistakes, found quickly."""
         usual = next(iter(settings_used(self.linked)), None)
-        return compile_game(self.linked, Settings(), scenarios=usual)
+        return compile_game(self.linked, Settings(), scenarios=usual, finish=False).diagnostics
+
+    @cached_property
+    def built(self) -> Built:
+        return build(self.linked, Settings())
 
     @cached_property
     def all_diagnostics(self) -> tuple[Diagnostic, ...]:
         """All that `check` finds. That takes an engine, to see whether the armies can be played,
-        and a Program for each set of options that the scenarios use."""
-        found = [*self.compiled.diagnostics, *build(self.linked, Settings()).diagnostics]
+        and a check for each set of options that the scenarios use."""
+        found = [*self.diagnostics, *self.built.diagnostics]
         for group in settings_used(self.linked)[1:]:
-            found += compile_game(self.linked, Settings(), scenarios=group).diagnostics
+            found += compile_game(
+                self.linked, Settings(), scenarios=group, finish=False
+            ).diagnostics
         return in_order(found)
 
 

@@ -10,6 +10,7 @@ from attrs import frozen
 from bulawa.editor.analysis import Analysis
 from bulawa.editor.names import Declared, forms_of_type, locals_at
 from bulawa.editor.outlook import enclosing_lines, outlook
+from bulawa.editor.phrases import continuations
 from bulawa.editor.positions import Place
 from bulawa.library import SCENARIOS, SUFFIX, bundled
 from dsl import ast
@@ -20,7 +21,18 @@ from dsl.syntax.tokens import plain_form, split_lines
 _WORDS_IN_A_KEYWORD = 5
 _LAST_WORD = re.compile(r"(?<!\w)\w*\Z")
 _CLOSING_QUOTES = ('"', "”", "“", "»")
-_GIVING_A_TITLE = ("game", "expansion", "scenario", "invariant", "army", "name", "flavour")
+_GIVING_A_TITLE = (
+    "game",
+    "expansion",
+    "scenario",
+    "invariant",
+    "army",
+    "name",
+    "flavour",
+    "picture",
+)
+_FULL_OF_TEXTS = ("phrase", "term", "icon", "words", "print", "sheet", "screen")
+_CARD_HEADING = re.compile(r'\s*(?:\d+ *[x×] +)?(\w+) +["„“«]')
 
 
 @frozen
@@ -58,9 +70,17 @@ def _in_quotes(
 ) -> Iterator[Suggestion]:
     after = file.source.line(place[0])[place[1] - 1 :]
     closing = "" if any(each in after for each in _CLOSING_QUOTES) else '"'
-    if len(lead) == 2 and lead[0] in ("text", "means"):
+    before = file.source.line(place[0])[: place[1] - 1]
+    around = [each.split() for each in enclosing_lines(file.source, place[0], before)]
+    if around and around[0][0] in _FULL_OF_TEXTS:
         return
-    if lead == ["include"]:
+    if len(lead) == 2 and lead[0] in ("text", "means"):
+        heading = _CARD_HEADING.match(" ".join(around[-1])) if around else None
+        found = continuations(
+            analysis, file, heading[1] if heading else "", lead[1], before[start - 1 :]
+        )
+        yield from (Suggestion(text, "phrase", place[1] - typed) for text, typed in found)
+    elif lead == ["include"]:
         for path in _files_near(analysis.paths[file.source.name]):
             yield Suggestion(path + closing, "file", start)
     elif lead and lead[0] not in _GIVING_A_TITLE and lead[-1] not in ("otherwise", "say"):
@@ -90,8 +110,7 @@ def _in_a_clause(
     analysis: Analysis, file: ast.File, line: int, before: str
 ) -> Iterator[Suggestion]:
     head = _LAST_WORD.sub("", before)
-    margin = before[: len(before) - len(before.lstrip())]
-    enclosing = enclosing_lines(file.source, line, margin)
+    enclosing = enclosing_lines(file.source, line, before)
     yield from _rest_of_keywords(enclosing, head)
     column, ahead = len(head) + 1, outlook(enclosing, head)
     if re.fullmatch(r"(expansion .*|scenarios) of +", head):
@@ -115,8 +134,8 @@ def _rest_of_keywords(enclosing: list[str], head: str) -> Iterator[Suggestion]:
 
 def _names(analysis: Analysis, file: ast.File, line: int, head: str) -> Iterator[Suggestion]:
     column = len(head) + 1
-    declared = [each for each in analysis.declared if not each.is_quoted and each.sort != "term"]
-    if card := re.fullmatch(r'\s*(?:\d+ *x +)?(\w+) +["„“].*:(?:.*,)? *', head):
+    declared = [each for each in analysis.declared if not each.is_quoted]
+    if head.rstrip().endswith((":", ",")) and (card := _CARD_HEADING.match(head)):
         if fields := _fields_of(card[1], declared):
             keywords = [each for each in declared if each.sort == "keyword"]
             yield from (Suggestion(e.name, e.sort, column, e) for e in (*fields, *keywords))

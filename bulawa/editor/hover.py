@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from bulawa.editor.analysis import Analysis
-from bulawa.editor.names import Declared
+from bulawa.editor.names import Declared, is_scripted
 from dsl import ast
 from dsl.words import language, tr
 from interpreter.wording import Lexicon
@@ -23,15 +23,15 @@ class Note:
 def note_on(analysis: Analysis, declared: Declared) -> Note:
     sense = declared.sense
     # A game's own translations are known only while it has no errors.
-    if language() != "en" and (program := analysis.compiled.program):
-        sense = Lexicon(program).sense(sense, declared.name)
+    if language() != "en" and sense and (engine := analysis.built.engine):
+        sense = Lexicon(engine.program).sense(sense, declared.name)
     said = [sense] if sense else []
-    if isinstance(declared.node, ast.Card):
+    if isinstance(declared.node, ast.Card | ast.Keyword):
         said += _about_card(analysis, declared.node)
     return Note(declared.heading, tuple(said))
 
 
-def _about_card(analysis: Analysis, node: ast.Card) -> Iterator[str]:
+def _about_card(analysis: Analysis, node: ast.Card | ast.Keyword) -> Iterator[str]:
     texts = {
         each.language.text: each.text.text
         for each in node.lines
@@ -41,6 +41,8 @@ def _about_card(analysis: Analysis, node: ast.Card) -> Iterator[str]:
         yield _preferred(texts)
     if any(isinstance(each, ast.PrintOnly) for each in node.lines):
         yield tr("This text is only printed: it is not in force.")
+    elif is_scripted(node):
+        yield tr("Its rule: {script}", script=_preferred(analysis.meanings_of(node)))
     elif meanings := analysis.meanings_of(node):
         yield tr("Understood as: {meaning}", meaning=_preferred(meanings))
 

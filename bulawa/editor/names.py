@@ -10,9 +10,7 @@ from dsl import ast
 from dsl.diagnostics import Span
 from dsl.trees import children, walk
 
-Sort = Literal[
-    "rule", "step", "keyword", "type", "value", "field", "zone", "card", "army", "term", "local"
-]
+Sort = Literal["rule", "step", "keyword", "type", "value", "field", "zone", "card", "army", "local"]
 _SORTS: dict[type, Sort] = {
     ast.Rule: "rule",
     ast.Procedure: "step",
@@ -29,8 +27,6 @@ _SORTS: dict[type, Sort] = {
     ast.Zone: "zone",
     ast.Card: "card",
     ast.Army: "army",
-    ast.Term: "term",
-    ast.Icon: "term",
 }
 _NAMING_A_LOCAL = (ast.Binder, ast.Let, ast.Draw, ast.Create, ast.Slot)
 
@@ -79,6 +75,10 @@ def declared_in(file: ast.File) -> Iterator[Declared]:
             if isinstance(node, ast.Enumeration | ast.NamedPlaces | ast.ChoiceOption):
                 names += [(each, "value") for each in node.values]
             yield from (Declared(name.text, of, name.span, node, file) for name, of in names)
+
+
+def is_scripted(card: ast.Card | ast.Keyword) -> bool:
+    return any(isinstance(each, ast.Statement | ast.Action | ast.WhileIn) for each in card.lines)
 
 
 def covers(span: Span, place: Place) -> bool:

@@ -34,16 +34,18 @@ class _Scout(Reader):
         return super()._after_word(at)
 
 
-def enclosing_lines(source: Source, line: int, margin: str) -> list[str]:
-    """The lines that open the blocks around a line that starts with `margin`."""
-    found, depth = [], len(margin.expandtabs(4))
+def enclosing_lines(source: Source, line: int, start: str) -> list[str]:
+    """The lines that open the blocks around a line that starts so."""
+    found, depth = [], _indent(start)
     for text in reversed(source.lines[: line - 1]):
-        content = text.lstrip()
-        indent = len(text[: len(text) - len(content)].expandtabs(4))
-        if content and not content.startswith("#") and indent < depth:
+        if text.strip()[:1] not in ("", "#") and _indent(text) < depth:
             found.append(text)
-            depth = indent
+            depth = _indent(text)
     return found[::-1]
+
+
+def _indent(text: str) -> int:
+    return len(text[: len(text) - len(text.lstrip())].expandtabs(4))
 
 
 def outlook(enclosing: Sequence[str], before: str) -> Outlook | None:

@@ -45,14 +45,14 @@ class Reporter:
         edited, self._edited = self._edited & self._workspace.texts.keys(), set()
         self._later(_PAUSE_SECONDS, self._report_all)
         for analysis in set(map(self._workspace.analysis_of, edited)):
-            self._quick[analysis.root] = self._located(analysis, analysis.compiled.diagnostics)
+            self._quick[analysis.root] = self._located(analysis, analysis.diagnostics)
         self._publish(edited)
 
     def _report_all(self) -> None:
         for analysis in set(map(self._workspace.analysis_of, self._workspace.texts)):
-            quick = set(analysis.compiled.diagnostics)
+            quick = set(analysis.diagnostics)
             slow = (each for each in analysis.all_diagnostics if each not in quick)
-            self._quick[analysis.root] = self._located(analysis, analysis.compiled.diagnostics)
+            self._quick[analysis.root] = self._located(analysis, analysis.diagnostics)
             self._slow[analysis.root] = self._located(analysis, slow)
         self._publish(())
 

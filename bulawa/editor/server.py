@@ -171,7 +171,7 @@ class Server:
         if not (file := self._workspace.file_of(path)):
             return []
         positions, fixes = self._workspace.positions_in(path), []
-        for each in self._workspace.analysis_of(path).compiled.diagnostics:
+        for each in self._workspace.analysis_of(path).diagnostics:
             if each.replacement is not None and each.span.file == file.source.name:
                 place = positions.range_of(each.span)
                 if place.start <= params.range.end and params.range.start <= place.end:

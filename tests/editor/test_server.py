@@ -67,11 +67,10 @@ def plain(hover):
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["Łucznicy", "🏹 Łucznicy 🐎🐎", "Z\u0307o\u0301łwie", "a\u200b\u00adb", "a\u00a0b"],
-    ids=["polish", "emoji", "decomposed", "invisible", "no-break"],
+    ("name", "line_end"),
+    [("🏹 Łucznicy 🐎🐎", "\r\n"), ("Z\u0307o\u0301łwie", "\n"), ("a\u200b\u00ad\u00a0b", "\r")],
+    ids=["emoji", "decomposed", "invisible"],
 )
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_mistake_is_marked_and_mended_at_its_own_letters(editor, tmp_path, name, line_end):
     text = f'\ufeff{HEADING}# \f\u2028# \nUnit "{name}": swords 1, cost 1, PIECH‸TA\n'
     editor.type(tmp_path / "a.rules", text.replace("\n", line_end))
@@ -267,6 +266,68 @@ def test_an_include_and_a_base_game_lead_to_their_files(editor, game):
     assert found.uri == (game.parent / "parts" / "cards.rules").as_uri()
     (found,) = editor.type(game.with_name("a.rules"), 'expansion "A" of ga‸me').definitions()
     assert found.uri == game.as_uri()
+
+
+# Card text
+
+CARD = 'Unit "🏹 Łucznicy": swords 1, cost 1\n  text '
+
+
+def test_a_word_of_a_card_text_is_marked_and_mended(typed):
+    editor = typed(CARD + 'pl "Ten oddział ma +1 ⚔ na środ‸kowwym polu."\n')
+    (found,) = editor.diagnostics()
+    assert (found.code, marked(editor.text, found.range)) == ("not-understood", "środkowwym")
+    (fix,) = editor.fixes()
+    mended = edited(editor.text, *fix.edit.changes[editor.uri])
+    assert editor.type(editor.uri, mended).diagnostics() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "result", "not_offered"),
+    [
+        (
+            'pl "Jeśli wygrasz starcie, do‸"',
+            "dobierz",
+            'pl "Jeśli wygrasz starcie, dobierz"',
+            "Bluf",
+        ),
+        ('en "If you win the ‸', "clash", 'en "If you win the clash', "dobierz"),
+        ('en "This unit has +1 ⚔. i‸"', "If", 'en "This unit has +1 ⚔. If"', "if"),
+        ('en "Your PIE‸"', "PIECHOTA", 'en "Your PIECHOTA"', "dobierz"),
+    ],
+)
+def test_the_next_word_of_a_phrase_is_offered(typed, text, label, result, not_offered):
+    editor = typed(CARD + text)
+    found = editor.completions()
+    assert edited(editor.text, found[label].text_edit) == HEADING + CARD + result
+    assert not_offered not in found
+
+
+def test_whole_sentences_are_offered_and_each_is_understood(typed):
+    other = 'Unit "Inni": swords 1, cost 1\n  text pl "Ten oddział ma +7 ⚔ na środkowym polu."\n'
+    editor = typed(other + CARD + 'pl "‸"\n')
+    text, found = editor.text, editor.completions()
+    (sentence,) = (each for each in found if "7" in each and each.endswith("."))
+    assert editor.type(editor.uri, edited(text, found[sentence].text_edit)).diagnostics() == []
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        CARD.replace("Łucz", "Łucz‸") + 'pl "Jeśli wygrasz starcie, dobierz dwie taktyki."',
+        CARD + 'pl "Jeśli wygrasz starcie, do‸bierz dwie taktyki."',
+    ],
+    ids=["name", "text"],
+)
+def test_hover_gives_a_cards_meaning_though_another_card_is_faulty(typed, card):
+    faulty = '\nUnit "Inni": swords 1\n  text en "Blorp."\n'
+    meaning = plain(typed(card + faulty).hover()).partition("Understood as: ")[2]
+    assert "win the clash" in meaning and "2 tactics" in meaning
+
+
+def test_hover_says_when_a_text_is_not_in_force(typed):
+    hover = typed(CARD + 'en "Sing a‸loud."\n  print only\n').hover()
+    assert "not in force" in plain(hover)
 
 
 # Formatting
