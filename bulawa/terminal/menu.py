@@ -232,3 +232,24 @@ def _in_columns(entries: list[Text], width: int) -> list[Text]:
         joined(["  ", *(column[row] for column in columns if row < len(column))], "")
         for row in range(height)
     ]
+
+
+def question(scene: Scene) -> list[RenderableType]:
+    """For a bare "choose" or "accept": the card or the step that asks."""
+    program, lexicon = scene.program, scene.lexicon
+    offer = program.offers[scene.s.moves[0][0]]
+    if offer.rule is not None:
+        return []
+    within = program.sites[scene.s.awaited].within
+    wanted = [Text(f"{lexicon.word(each.name)}?", "bold") for each in offer.parameters]
+    for index, card in enumerate(program.cards):
+        if within == f'"{card.name}"':
+            name = Text(lexicon.card_name(index) + ":", "bold")
+            text = scene.voice.with_icons(lexicon.wording(index, "text") or "")
+            return [joined([name, Text(text, "italic"), *wanted])]
+    for rule in program.rules:
+        if within == rule.name:
+            sense = lexicon.sense(rule.sense, rule.name) or ""
+            name = Text(lexicon.word(rule.name, rule.sort) + ":", "bold")
+            return [joined([name, Text(sense, "italic"), *wanted])]
+    return list(wanted)

@@ -1,6 +1,5 @@
 """The answers to `why`: the rule that forbids a move, or the card that allows it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
@@ -9,15 +8,16 @@ from rich.padding import Padding
 from rich.text import Text
 
 from bulawa.terminal.display import joined
-from bulawa.terminal.menu import best_matches, tokens
+from bulawa.terminal.menu import best_matches
 from bulawa.terminal.scene import Scene
+from bulawa.terminal.typed import language_free
 from bulawa.terminal.workings import Workings, citation, clause_citation
 from dsl import program as p
-from dsl.types import NUMBER, Values, definite
+from dsl.types import NUMBER
 from dsl.words import tr
 from interpreter.derivations import Refused
 from interpreter.explain import Cause, Hearing, Refusal
-from interpreter.naming import Namer, quoted, seat_name, words_of
+from interpreter.naming import Namer
 from interpreter.state import RawMove
 
 _MOST_REASONS = 8
@@ -144,27 +144,3 @@ def _sentence(text: str) -> str:
     return (text[:1].upper() + text[1:] if is_word else text) + (
         "" if text.endswith(("?", ".")) else "."
     )
-
-
-def language_free(scene: Scene, typed: str) -> list[str]:
-    """What was typed, with the game's words for things put back into the names that moves use."""
-    program, voice = scene.program, scene.voice
-    offers = [*program.offers, *(program.offers[move[0]] for move in scene.s.moves)]
-    verbs = {tuple(tokens(voice.verb(each.verb))): each.verb for each in offers}
-    verbs |= {tuple(tokens(each.verb)): each.verb for each in offers}
-    names = {tuple(tokens(voice.player(n))): seat_name(n) for n in range(program.players)}
-    for of in {definite(each.type) for offer in offers for each in offer.parameters}:
-        if isinstance(of, Values):
-            names |= {tuple(tokens(voice.value(of, n))): name for n, name in enumerate(of.names)}
-    for card in {scene.s.card[piece] for piece in scene.in_sight()}:
-        name = program.cards[card].name
-        names[tuple(tokens(scene.lexicon.card_name(card)))] = quoted(name)
-    words = words_of(re.sub("[→()]", " ", typed))
-    result: list[str] = []
-    while words:
-        known = names if result else verbs
-        lengths = range(min(len(words), 8), 0, -1)
-        length = next((n for n in lengths if tuple(tokens(" ".join(words[:n]))) in known), 0)
-        result.append(known[tuple(tokens(" ".join(words[:length])))] if length else words[0])
-        del words[: length or 1]
-    return result

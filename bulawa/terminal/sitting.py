@@ -9,18 +9,18 @@ from rich.text import Text
 from bulawa.errors import BulawaError, RuleFault
 from bulawa.terminal import reading
 from bulawa.terminal.commands import command_in, help_lines
-from bulawa.terminal.display import Display, joined
+from bulawa.terminal.display import Display
 from bulawa.terminal.keeping import Keeper, for_a_shell
 from bulawa.terminal.match import HUMAN, STRONGEST, Match
-from bulawa.terminal.menu import Menu, best_matches
-from bulawa.terminal.reasons import Reasons, language_free
+from bulawa.terminal.menu import Menu, question
+from bulawa.terminal.reasons import Reasons
 from bulawa.terminal.scene import Scene, eye_of
 from bulawa.terminal.story import is_way_out
 from bulawa.terminal.table import Tabletop
+from bulawa.terminal.typed import in_context, matching_moves, spelt_moves
 from bulawa.terminal.workings import Workings
 from dsl import program as p
 from dsl.words import tr
-from interpreter.naming import Namer, words_of
 from interpreter.state import RawMove
 
 _LOG_LINES = 40
@@ -125,7 +125,7 @@ class Sitting:
         while self.match.now is before:
             line = self._line(f"{scene.voice.player(scene.seat)}> ")
             name, rest = command_in(line)
-            if name and not _spelt_moves(scene, line):
+            if name and not spelt_moves(scene, line):
                 self._obey(name, rest, menus)
             elif not line:
                 self._draw(menus[-1])
@@ -152,9 +152,9 @@ class Sitting:
                 return list(menu.options[int(number) - 1].moves)
             self.display.show(Text(tr("Type a number from 1 to {last}.", last=len(menu.options))))
             return []
-        moves = _matching_moves(menu, line)
+        moves = matching_moves(menu, line)
         if not moves:
-            self._refused = _in_context(menu, line)
+            self._refused = in_context(menu, line)
             self.display.show(Reasons(menu.scene).brief(self._refused))
         return moves
 
@@ -167,7 +167,7 @@ class Sitting:
             for eye, journal in self.match.journals.items():
                 if eye == scene.eye or not self.takes_turns:
                     journal.drawn = self.match.state
-        self.display.show(*_question(scene), *menu.drawn(self.display.width, table.detailed))
+        self.display.show(*question(scene), *menu.drawn(self.display.width, table.detailed))
 
     def _obey(self, name: str, rest: str, menus: list[Menu]) -> None:
         scene = menus[0].scene
@@ -191,7 +191,7 @@ class Sitting:
         match = self.match
         if name == "why":
             typed = rest or self._refused
-            legal = _matching_moves(menu, typed) if typed else []
+            legal = matching_moves(menu, typed) if typed else []
             if typed.isascii() and typed.isdigit() and 0 < int(typed) <= len(menu.options):
                 legal = list(menu.options[int(typed) - 1].moves)
                 typed = menu.label(menu.options[int(typed) - 1].start)
@@ -233,56 +233,3 @@ def _holds_secrets(match: Match) -> bool:
     """Whether the player who is to move has a card that not everybody sees."""
     s = match.state._s
     return any(eyes >> s.to_move & 1 and not eyes & p.PUBLIC_EYE for eyes in s.sight)
-
-
-def _spelt_moves(scene: Scene, line: str) -> list[RawMove]:
-    """The legal moves that the line spells in full."""
-    namer, moves = Namer(scene.s.plan, scene.s.glimpse, scene.eye), scene.s.moves
-    found = namer.find(words_of(line), moves) or namer.find(language_free(scene, line), moves)
-    return [moves[at] for at in found]
-
-
-def _matching_moves(menu: Menu, line: str) -> list[RawMove]:
-    """What is on the screen comes first, then any move that has those words."""
-    scene = menu.scene
-    if spelt := _spelt_moves(scene, line):
-        return spelt
-    if found := best_matches(line, [[option.label] for option in menu.options]):
-        return [move for at in found for move in menu.options[at].moves]
-    namer = Namer(scene.s.plan, scene.s.glimpse, scene.eye)
-    texts = zip(map(menu.label, menu.moves), namer.moves(menu.moves), strict=True)
-    return [menu.moves[at] for at in best_matches(line, list(texts))]
-
-
-def _in_context(menu: Menu, line: str) -> str:
-    """The line as a whole move: after what has been picked, or after the only verb there is."""
-    scene = menu.scene
-    verbs = {offer.verb for offer in scene.program.offers}
-    if set(language_free(scene, line)[:1]) & verbs:
-        return line
-    if menu.chosen:
-        return f"{menu.label(menu.chosen)} {line}"
-    wanting = {move[0] for move in menu.moves if len(move) > 1}
-    is_only = len(wanting) == 1 and len({move[0] for move in menu.moves}) == 1
-    return f"{menu.label((wanting.pop(),))} {line}" if is_only else line
-
-
-def _question(scene: Scene) -> list[RenderableType]:
-    """For a bare "choose" or "accept": the card or the step that asks."""
-    program, lexicon = scene.program, scene.lexicon
-    offer = program.offers[scene.s.moves[0][0]]
-    if offer.rule is not None:
-        return []
-    within = program.sites[scene.s.awaited].within
-    wanted = [Text(f"{lexicon.word(each.name)}?", "bold") for each in offer.parameters]
-    for index, card in enumerate(program.cards):
-        if within == f'"{card.name}"':
-            name = Text(lexicon.card_name(index) + ":", "bold")
-            text = scene.voice.with_icons(lexicon.wording(index, "text") or "")
-            return [joined([name, Text(text, "italic"), *wanted])]
-    for rule in program.rules:
-        if within == rule.name:
-            sense = lexicon.sense(rule.sense, rule.name) or ""
-            name = Text(lexicon.word(rule.name, rule.sort) + ":", "bold")
-            return [joined([name, Text(sense, "italic"), *wanted])]
-    return list(wanted)

@@ -67,6 +67,7 @@ def test_a_hint_finds_the_winning_move(run):
         ["lan rig"],
         ["Lancer", "right"],
         ["Lancer", "2"],
+        ["Banner", "lancer right"],
         ["Banner", "0", "", "\ufeff deploy Lancer → right \r"],
         ["fly", "99", "-1", "²", "deploy", "back", "deploy Giant left", "x" * 9000, "Lancer right"],
     ],
