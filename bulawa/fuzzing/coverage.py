@@ -1,12 +1,11 @@
 """Keeps track of the cards and rules that have taken effect, over all the Programs of a hunt."""
 
-import time
 from collections.abc import Iterator
 from typing import Literal
 
 from attrs import frozen
 
-from bulawa.fuzzing import probes, trial
+from bulawa.fuzzing import probes
 from bulawa.fuzzing.probes import Probe
 from dsl import code as c
 from dsl.diagnostics import Span
@@ -16,8 +15,8 @@ from interpreter.engine import Engine
 from interpreter.log import Moved, events
 from interpreter.state import State
 
-# Reading the clock costs as much as many ticks do.
-_TICKS_TO_A_LOOK = 500
+# So many reports of what is already known cost about as much as taking their probes out does.
+_REPORTS = 500_000
 
 
 @frozen
@@ -53,12 +52,9 @@ class Watcher:
             n: Part("rule", program.rules[n].name, program.rules[n].span)
             for n in _rules_of_play(program)
         }
-        self._known_by_deed = set(probes.events_with_deeds(program).values())
         self._fired: set[int] = set()
         self._used: set[int] = set()
-        self._values: list[int | None] = []
-        self._games = self._ticks = 0
-        self._until = 0.0
+        self._reports = 0
         self.engine = self._probing_engine()
 
     @property
@@ -71,14 +67,11 @@ class Watcher:
         return Engine(probes.with_probes(self._program, rules, clauses), traced=True)
 
     def lay_out(self, armies: tuple[int | None, ...], seed: int) -> State:
-        self._games += 1
-        if self._games in (20, 300):
-            # Most parts have been seen by now, and the game is much faster without their probes.
-            self.engine = self._probing_engine()
+        if self._reports > _REPORTS:
+            self.engine, self._reports = self._probing_engine(), 0
         logged = not self._seen.issuperset(self._cards.values())
         s = self.engine.lay_out(armies, seed, explicit_chance=True, logged=logged)
-        s.observer, self._until = self._observe, trial.deadline()
-        self._values.clear()
+        s.observer = self._observe
         return s
 
     def take_stock(self, s: State) -> None:
@@ -99,31 +92,9 @@ class Watcher:
                     yield event.card
         yield from (card for card, zone in zip(s.card, s.zone, strict=True) if piles[zone].in_play)
 
-    def _observe(self, note: c.Note, index: int, arguments: tuple[int, ...]) -> None:
-        if note is c.Note.ENTER:
-            self._used.add(index)
-            self._values.append(None)
-        elif note is c.Note.BASE:
-            self._values[-1] = arguments[0] if arguments else None
-        elif note is c.Note.LEAVE:
-            self._values.pop()
-        elif note is c.Note.APPLY:
-            self._applied(index, arguments[1:])
-        elif index == Probe.TICK:
-            self._ticks += 1
-            if not self._ticks % _TICKS_TO_A_LOOK and time.process_time() > self._until:
-                raise trial.TimeIsUp(arguments[0])
-        else:
-            (self._used if index == Probe.RULE else self._fired).add(arguments[0])
-
-    def _applied(self, clause: int, value: tuple[int, ...]) -> None:
-        """An override counts once it has changed the value."""
-        if not value:
-            if clause not in self._known_by_deed:
-                self._fired.add(clause)
-        elif value[0] != self._values[-1]:
-            self._values[-1] = value[0]
-            self._fired.add(clause)
+    def _observe(self, _note: c.Note, probe: int, arguments: tuple[int, ...]) -> None:
+        self._reports += 1
+        (self._used if probe == Probe.RULE else self._fired).add(arguments[0])
 
 
 def _rules_of_play(program: Program) -> Iterator[int]:

@@ -13,6 +13,7 @@ from bulawa.fuzzing.choosers import WithBots
 from bulawa.fuzzing.coverage import Part, Watcher
 from bulawa.fuzzing.shrinking import shrink
 from bulawa.fuzzing.trial import Step, Trial
+from bulawa.fuzzing.watchdog import Watchdog, on_guard
 from bulawa.game import Game
 from bulawa.moves import Move
 from bulawa.playtest import settings
@@ -21,6 +22,7 @@ from bulawa.records import Recording
 from bulawa.state import State
 from dsl import limits
 
+_SECONDS_FOR_A_GAME = 30
 # Some faults take seconds to reach. Once this much has gone on them, more games would add little.
 _SECONDS_ON_FAULTS = 40
 # Once a game is known not to end, the others are given up after this many decisions.
@@ -30,14 +32,13 @@ _PATIENCE = 3_000
 @frozen
 class Found:
     """A fault, and the shortest game that was found to show it. `seed` is that of the first game
-    that had it, which was `first_length` decisions long."""
+    that had it."""
 
     fault: RuleFault
     game: Game
     armies: tuple[int | None, ...]
     seed: int
     steps: tuple[Step, ...]
-    first_length: int
     games: int = 1
 
     def report(self, folder: Path) -> FaultReport:
@@ -104,14 +105,15 @@ class Hunt:
         self._seconds_on_faults = 0.0
 
     def run(self, games: int, advance: Callable[[int], None]) -> None:
-        for number in range(games):
-            self.findings.gave_up = self._seconds_on_faults > _SECONDS_ON_FAULTS
-            if self.findings.gave_up:
-                return
-            round_, position = divmod(number, len(self._tables))
-            game, players = self._tables[position]
-            self._play(game, tuple(self._armies(game, players, round_)))
-            advance(1)
+        with on_guard(_SECONDS_FOR_A_GAME) as watchdog:
+            for number in range(games):
+                self.findings.gave_up = self._seconds_on_faults > _SECONDS_ON_FAULTS
+                if self.findings.gave_up:
+                    return
+                round_, position = divmod(number, len(self._tables))
+                game, players = self._tables[position]
+                self._play(game, tuple(self._armies(game, players, round_)), watchdog)
+                advance(1)
 
     def _armies(self, game: Game, players: int, round_: int) -> Iterator[int | None]:
         """The named armies, then each army in turn, then any: in any order of seats."""
@@ -131,7 +133,7 @@ class Hunt:
             self.findings.parts.update(dict.fromkeys(watcher.parts))
         return self._watchers[game, players]
 
-    def _play(self, game: Game, armies: tuple[int | None, ...]) -> None:
+    def _play(self, game: Game, armies: tuple[int | None, ...], watchdog: Watchdog) -> None:
         findings, seed = self.findings, self._random.getrandbits(32)
         watcher = self._watcher(game, len(armies))
         start = watcher.lay_out(armies, seed)
@@ -139,7 +141,7 @@ class Hunt:
         is_known = any(key[0] == trial.ENDLESS_GAME for key in findings.faults)
         most = max(_PATIENCE, 3 * self._longest) if is_known else limits.DECISIONS
         began = time.process_time()
-        played = trial.play(watcher.engine, start, chooser, most_decisions=most)
+        played = trial.play(watcher.engine, start, chooser, watchdog, most)
         watcher.take_stock(played.state)
         findings.games += 1
         findings.decisions += played.state.decisions
@@ -148,15 +150,16 @@ class Hunt:
             return
         if played.fault.code.startswith(("endless", "slow", "too-many")):
             self._seconds_on_faults += time.process_time() - began
-        self._note(played, Found(played.fault, game, armies, seed, (), played.state.decisions))
+        self._note(played, Found(played.fault, game, armies, seed, played.steps), watchdog)
 
-    def _note(self, played: Trial, found: Found) -> None:
+    def _note(self, played: Trial, found: Found, watchdog: Watchdog) -> None:
         key, faults = trial.identity(found.fault), self.findings.faults
         if key in faults:
             faults[key] = evolve(faults[key], games=faults[key].games + 1)
         elif found.fault.code in (trial.ENDLESS_GAME, trial.SLOW_GAME):
             faults[key] = evolve(found, steps=trial.into_the_loop(played.steps))
         else:
-            faults[key] = evolve(found, steps=played.steps)
-            short = shrink(settings.engine(found.game, len(found.armies)), found.armies, played)
+            faults[key] = found  # in case shrinking is interrupted
+            engine = settings.engine(found.game, len(found.armies))
+            short = shrink(engine, found.armies, played, watchdog)
             faults[key] = evolve(found, steps=short.steps, fault=short.fault or found.fault)

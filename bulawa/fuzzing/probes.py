@@ -1,4 +1,4 @@
-"""Makes a Program report which of its parts are at work, and stop reporting those already seen."""
+"""Makes a Program report which of its parts are at work."""
 
 from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum
@@ -10,19 +10,16 @@ from attrs import astuple, evolve
 from dsl import code as c
 from dsl.finish.graph import nodes
 from dsl.program import Program
+from dsl.types import NONE
 
-# The probes borrow the note that explains refusals, for which fuzzing has no use.
-PROBE = c.Note.TRY
 _DEEDS = (c.Act, c.Store, c.Run, c.Ask, c.Pick, c.Unwind, c.Finish)
-_FRAMING = (c.Note.ENTER, c.Note.BASE, c.Note.LEAVE)
 
 
 class Probe(IntEnum):
-    """The index of a probe's Trace. Its one argument is the rule, the clause or the site."""
+    """The index of a probe's Trace. Its one argument is the rule or the clause."""
 
-    RULE = 0  # a step, phase or action begins
-    DEED = 1  # an event gets past its conditions, and does something
-    TICK = 2
+    RULE = 0  # a rule is asked, or a step, phase or action begins
+    CLAUSE = 1  # an override changes a value, or an event gets past its conditions and acts
 
 
 def events_with_deeds(program: Program) -> dict[int, int]:
@@ -50,41 +47,50 @@ def _bodies(code: c.Code) -> Iterator[tuple[int, c.Body]]:
 
 
 def with_probes(program: Program, rules: Collection[int], clauses: Collection[int]) -> Program:
-    """The same game, tracing only the given rules and clauses, and its Ticks."""
-    code = program.code
-    watched = {*rules, *(program.clauses[each].rule for each in clauses)}
-    events = {key: each for key, each in events_with_deeds(program).items() if each in clauses}
+    """The same game, with a probe for each of the given rules and clauses, and no other Trace."""
+    code, doers = program.code, events_with_deeds(program)
     begun = {program.rules[each].procedure: each for each in rules}
 
-    def is_wanted(trace: c.Trace) -> bool:
-        if trace.note is c.Note.APPLY:
-            return program.clauses[trace.index].rule in watched
-        return trace.note in _FRAMING and trace.index in watched
+    def marked(trace: c.Trace, spare: int) -> c.Body:
+        if trace.note is c.Note.ENTER and trace.index in rules:
+            return (_probe(Probe.RULE, trace.index),)
+        if trace.note is not c.Note.APPLY or trace.index not in clauses:
+            return ()
+        probe = _probe(Probe.CLAUSE, trace.index)
+        if value := _value_overridden(trace):
+            return (c.If(c.Binary("!=", value, c.Local(spare)), (probe,)),)
+        return () if trace.index in doers.values() else (probe,)
 
-    def probed(owner: int, body: c.Body, *, is_entry: bool) -> c.Body:
-        def change(statement: c.Stmt) -> c.Body:
-            if isinstance(statement, c.Trace):
-                return (statement,) if is_wanted(statement) else ()
-            if isinstance(statement, c.Tick):
-                return statement, _probe(Probe.TICK, statement.site)
-            if owner in events and isinstance(statement, _DEEDS):
-                return _probe(Probe.DEED, events[owner]), statement
-            return (statement,)
+    def probed(owner: int, body: c.Body, spare: int) -> c.Body:
+        """An override's work and its Trace share a body, so the value before it is noted first."""
 
-        opening = (_probe(Probe.RULE, begun[owner]),) if is_entry and owner in begun else ()
-        return opening + _rewritten(body, change)
+        def change(statements: c.Body) -> Iterator[c.Stmt]:
+            for each in statements:
+                if isinstance(each, c.Trace) and (value := _value_overridden(each)):
+                    if each.index in clauses:
+                        yield c.Assign(spare, value)
+            for each in statements:
+                if isinstance(each, _DEEDS) and doers.get(owner) in clauses:
+                    yield _probe(Probe.CLAUSE, doers[owner])
+                yield from marked(each, spare) if isinstance(each, c.Trace) else (each,)
+
+        return _rewritten(body, change)
 
     def function(each: c.Function) -> c.Function:
-        (returned,) = probed(-1, (c.Return(each.value),), is_entry=False)
-        return evolve(each, value=cast(c.Return, returned).value)
+        (returned,) = probed(NONE, (c.Return(each.value),), each.slots)
+        return evolve(each, value=cast(c.Return, returned).value, slots=each.slots + 1)
+
+    def of_procedure(owner: int, body: c.Body, *, is_entry: bool) -> c.Body:
+        opening = (_probe(Probe.RULE, begun[owner]),) if is_entry and owner in begun else ()
+        return opening + probed(owner, body, NONE)
 
     entries = {each.entry for each in code.procedures}
     procedures = tuple(
-        evolve(each, body=probed(index, each.body, is_entry=each.frame is None))
+        evolve(each, body=of_procedure(index, each.body, is_entry=each.frame is None))
         for index, each in enumerate(code.procedures)
     )
     blocks = tuple(
-        evolve(each, body=probed(each.procedure, each.body, is_entry=index in entries))
+        evolve(each, body=of_procedure(each.procedure, each.body, is_entry=index in entries))
         for index, each in enumerate(code.blocks)
     )
     functions = tuple(map(function, code.functions))
@@ -94,11 +100,18 @@ def with_probes(program: Program, rules: Collection[int], clauses: Collection[in
 
 
 def _probe(probe: Probe, subject: int) -> c.Trace:
-    return c.Trace(PROBE, int(probe), (c.Const(subject),))
+    # Any note would do, since no other Trace is left.
+    return c.Trace(c.Note.TRY, int(probe), (c.Const(subject),))
 
 
-def _rewritten(body: c.Body, change: Callable[[c.Stmt], c.Body]) -> c.Body:
-    """With each statement, however deep, replaced by what `change` makes of it."""
+def _value_overridden(trace: c.Trace) -> c.Expr | None:
+    """Events, and overrides of collections, report none."""
+    is_override = trace.note is c.Note.APPLY and len(trace.arguments) > 1
+    return trace.arguments[1] if is_override else None
+
+
+def _rewritten(body: c.Body, change: Callable[[c.Body], Iterator[c.Stmt]]) -> c.Body:
+    """With each body, however deep, replaced by what `change` makes of it."""
 
     def inside(value: object) -> object:
         if isinstance(value, tuple):
@@ -109,4 +122,4 @@ def _rewritten(body: c.Body, change: Callable[[c.Stmt], c.Body]) -> c.Body:
             return type(value)(*map(inside, astuple(value, recurse=False)))
         return value
 
-    return tuple(new for each in body for new in change(cast(c.Stmt, inside(each))))
+    return tuple(change(tuple(cast(c.Stmt, inside(each)) for each in body)))

@@ -10,17 +10,18 @@ from collections.abc import Sequence
 from bulawa.fuzzing import trial
 from bulawa.fuzzing.choosers import Explorer, Follower, Repeater, Wish
 from bulawa.fuzzing.trial import Trial
+from bulawa.fuzzing.watchdog import Watchdog
 from interpreter.engine import Engine
 
 # The budget in steps makes the result repeat. The one in seconds is for rules that are very slow.
 _STEPS = 40_000
-_SECONDS = 10
+_SECONDS = 5
 _TRIES_OF_AN_ENDING = 6
 _FRUITLESS_ROUNDS = 3
 
 
-def shrink(engine: Engine, armies: Sequence[int | None], found: Trial) -> Trial:
-    shrinker = _Shrinker(engine, armies, found)
+def shrink(engine: Engine, armies: Sequence[int | None], found: Trial, watchdog: Watchdog) -> Trial:
+    shrinker = _Shrinker(engine, armies, found, watchdog)
     fruitless = 0
     while shrinker.can_go_on() and fruitless < _FRUITLESS_ROUNDS:
         before = shrinker.best.length
@@ -31,10 +32,13 @@ def shrink(engine: Engine, armies: Sequence[int | None], found: Trial) -> Trial:
 
 
 class _Shrinker:
-    def __init__(self, engine: Engine, armies: Sequence[int | None], found: Trial) -> None:
+    def __init__(
+        self, engine: Engine, armies: Sequence[int | None], found: Trial, watchdog: Watchdog
+    ) -> None:
         assert found.fault
         self.engine = engine
         self.armies = armies
+        self.watchdog = watchdog
         self.identity = trial.identity(found.fault)
         self.best = found
         self.wishes = self._wishes()
@@ -65,7 +69,7 @@ class _Shrinker:
     def _wishes(self) -> list[Wish]:
         repeater = Repeater(self.best.steps)
         start = self.engine.lay_out(self.armies, explicit_chance=True, logged=False)
-        trial.play(self.engine, start, repeater, most_decisions=self.best.state.decisions)
+        trial.play(self.engine, start, repeater, self.watchdog, self.best.state.decisions)
         return repeater.wishes
 
     def _improves(self, wishes: Sequence[Wish]) -> bool:
@@ -75,7 +79,7 @@ class _Shrinker:
         follower = Follower(wishes, Explorer(self.tries, len(self.engine.program.offers)))
         start = self.engine.lay_out(self.armies, self.tries, explicit_chance=True, logged=False)
         most = self.best.state.decisions
-        tried = trial.play(self.engine, start, follower, most_decisions=most, until=self.until)
+        tried = trial.play(self.engine, start, follower, self.watchdog, most)
         self.steps_left -= 1 + len(tried.steps)
         same = tried.fault is not None and trial.identity(tried.fault) == self.identity
         if not same or tried.length >= self.best.length:

@@ -1,12 +1,12 @@
 """One game under watch: it is played step by step until it ends or something goes wrong."""
 
-import time
 from collections.abc import Sequence
 from typing import Protocol
 
 from attrs import frozen
 
 from bulawa.errors import RuleFault
+from bulawa.fuzzing.watchdog import Watchdog
 from dsl import limits
 from dsl.program import Program
 from dsl.words import tr
@@ -15,10 +15,6 @@ from interpreter.faults import Fault
 from interpreter.state import State, Status
 
 BROKEN_INVARIANT, ENDLESS_GAME, SLOW_GAME = "broken-invariant", "endless-game", "slow-game"
-
-# The limits on steps and on decisions, spent together, would still let one game run for days.
-SECONDS_FOR_A_GAME = 30
-_DECISIONS_TO_A_LOOK = 20
 
 
 class Chooser(Protocol):
@@ -29,13 +25,6 @@ class Chooser(Protocol):
     def outcome(self, s: State) -> int:
         """One of the awaited chance step's outcomes."""
         ...
-
-
-class TimeIsUp(Exception):
-    """`site` is where the rules were at work."""
-
-    def __init__(self, site: int) -> None:
-        self.site = site
 
 
 @frozen
@@ -69,22 +58,18 @@ def identity(fault: RuleFault) -> tuple[str, str, int]:
     return fault.code, fault.file, fault.line
 
 
-def deadline() -> float:
-    return time.process_time() + SECONDS_FOR_A_GAME
-
-
 def play(
     engine: Engine,
     start: State,
     chooser: Chooser,
-    *,
+    watchdog: Watchdog,
     most_decisions: int = limits.DECISIONS,
-    until: float | None = None,
 ) -> Trial:
     """Plays on from a state that is laid out for explicit chance. Past `most_decisions` the game
-    counts as endless, and past the processor time `until` as too slow."""
-    program, s, until = engine.program, start, until or deadline()
+    counts as endless, and past the watchdog's time as too slow."""
+    program, s = engine.program, start
     steps: list[Step] = []
+    watchdog.watch(s)
     try:
         engine.begin(s, program.main)
         while True:
@@ -95,20 +80,17 @@ def play(
             fault = _broken_invariant(engine, s)
             if fault or s.status != Status.DECISION:
                 return Trial(tuple(steps), fault, s)
-            if s.decisions >= most_decisions:
+            if s.decisions >= most_decisions or watchdog.is_late:
                 raise Fault(ENDLESS_GAME, s.awaited)
-            if not s.decisions % _DECISIONS_TO_A_LOOK and time.process_time() > until:
-                raise TimeIsUp(s.awaited)
             steps.append(Step(False, s.awaited, chooser.move(s)))
             engine.play(s, steps[-1].value)
     except Fault as error:
         error.stack = error.stack or _running(program, s)
-        return Trial(tuple(steps), RuleFault.of(error, program), s)
-    except TimeIsUp as late:
-        sites = [program.sites[each] for each in (*_running(program, s), late.site)]
-        message = tr("one game took more than {seconds} seconds", seconds=SECONDS_FOR_A_GAME)
-        span, rules = sites[-1].span, list(dict.fromkeys(each.within for each in sites))
-        return Trial(tuple(steps), RuleFault(SLOW_GAME, message, span.file, span.line, rules), s)
+        fault = RuleFault.of(error, program)
+        if watchdog.is_late:
+            message = tr("one game took more than {seconds} seconds", seconds=watchdog.seconds)
+            fault = RuleFault(SLOW_GAME, message, fault.file, fault.line, fault.rules)
+        return Trial(tuple(steps), fault, s)
 
 
 def _running(program: Program, s: State) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bulawa import records
-from bulawa.fuzzing import hunt, trial
+from bulawa.fuzzing import hunt
 from dsl import limits
 
 FAULTY = Path(__file__).parent / "faulty.rules"
@@ -102,7 +102,7 @@ def test_a_fault_before_the_first_move_has_a_record_too(run):
 
 
 def test_rules_that_stay_within_every_limit_but_take_for_ever_are_given_up(run, monkeypatch):
-    monkeypatch.setattr(trial, "SECONDS_FOR_A_GAME", 0.2)
+    monkeypatch.setattr(hunt, "_SECONDS_FOR_A_GAME", 0.2)
     monkeypatch.setattr(hunt, "_SECONDS_ON_FAULTS", 0.3)
     rules = f"""play:
   repeat:
