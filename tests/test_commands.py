@@ -66,6 +66,11 @@ def test_wrong_usage_says_what_is_allowed(command, arguments, code, words):
     assert words in f"{found['message']} {found['hint']}"
 
 
+def test_a_misspelt_command_gets_a_suggestion():
+    result = run("chek", "kuhn")
+    assert (result.exit_code, "did you mean check?" in result.stderr) == (2, True)
+
+
 def test_an_option_needs_a_value():
     result = run("check", "kuhn", "--option", "speed")
     assert (result.exit_code, "NAME=VALUE" in result.stderr) == (2, True)

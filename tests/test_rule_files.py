@@ -115,6 +115,26 @@ def test_deep_nesting_is_refused(path, extra):
     assert codes(path) == ["too-deep"]
 
 
+@pytest.mark.parametrize(
+    ("extra", "code"),
+    [
+        ("".join(f"kind K{n}\n" for n in range(limits.TYPES)), "too-large"),
+        ("".join(f"keyword K{n}\n" for n in range(limits.DECLARATIONS + 1)), "too-large"),
+        (f"rule wide({', '.join(f'karta_{n}' for n in range(11))}) = 1", "too-large"),
+        ("rule deep = " + "every karta, " * 9 + "yes", "too-deep"),
+    ],
+    ids=["kinds", "keywords", "parameters", "quantifiers"],
+)
+def test_what_would_multiply_is_refused(path, extra, code):
+    path.write_text(CLEAN + extra, encoding="utf-8")
+    assert codes(path) == [code]
+
+
+def test_a_file_of_nothing_but_mistakes_is_given_up(path):
+    path.write_text(CLEAN + "rule\n" * 5_000, encoding="utf-8")
+    assert codes(path) == ["syntax"] * limits.SYNTAX_ERRORS + ["too-large"]
+
+
 def test_two_games_do_not_combine():
     assert [each.code for each in checking.check(["kuhn", "leduc"], {})] == ["two-games"]
 

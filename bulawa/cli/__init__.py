@@ -15,6 +15,7 @@ from bulawa.cli import help_text
 from bulawa.cli.shared import FAULTY, UNUSABLE, language_option, status_of
 from bulawa.errors import BulawaError, RuleFault, RulesError
 from bulawa.problems import harmless
+from dsl.diagnostics import nearest
 from dsl.words import tr
 
 _MODULES = (each.name for each in pkgutil.iter_modules(__path__))
@@ -31,6 +32,19 @@ class _Commands(click.Group):
         found: click.Command = importlib.import_module(f"bulawa.cli.{cmd_name}").command
         help_text.translate(found, ctx.obj or "en")
         return found
+
+    def resolve_command(
+        self, ctx: click.Context, args: builtins.list[str]
+    ) -> tuple[str | None, click.Command | None, builtins.list[str]]:
+        if args[0] not in _NAMES and (guess := nearest(args[0], _NAMES)):
+            ctx.fail(
+                tr(
+                    "there is no command {name}; did you mean {guess}?",
+                    name=harmless(args[0]),
+                    guess=guess,
+                )
+            )
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

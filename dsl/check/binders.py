@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from dsl import ast
+from dsl import ast, limits
 from dsl import code as c
 from dsl.check import expressions, selectors, streams
 from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.values import Stream, Value
-from dsl.diagnostics import mistake
+from dsl.diagnostics import Span, mistake
 from dsl.program import Parameter
 from dsl.types import CARD_NAME, NUMBER, YES_OR_NO, Piece, Type, fits
 from dsl.words import tr
@@ -55,6 +55,9 @@ def parameters(game: Game, binders: Sequence[ast.Binder]) -> tuple[Parameter, ..
 
 
 def check_distinct(binders: Sequence[ast.Binder]) -> None:
+    if len(binders) > limits.PARAMETERS:
+        message = tr("there may be at most {limit} parameters", limit=limits.PARAMETERS)
+        raise mistake("too-large", message, binders[limits.PARAMETERS].span)
     names = [binder.name.text for binder in binders]
     for position, binder in enumerate(binders):
         if binder.name.text in names[:position]:
@@ -82,8 +85,17 @@ def domain(scope: Scope, binder: ast.Binder) -> Stream:
     return restrict(scope, stream, binder.where, binder.name.text) if binder.where else stream
 
 
-def one_of(scope: Scope, stream: Stream, name: str | None) -> tuple[Scope, c.Local]:
+def one_of(scope: Scope, stream: Stream, name: str | None, span: Span) -> tuple[Scope, c.Local]:
     """A scope in which `it`, and `name`, is an element of the stream."""
+    # A condition is repeated for each zone that it ranges over, so nested ones multiply.
+    if sum("it" in each.names for each in scope.chain()) >= limits.QUANTIFIERS:
+        message = tr(
+            "more than {limit} filters and quantifiers are inside one another",
+            limit=limits.QUANTIFIERS,
+        )
+        raise mistake(
+            "too-deep", message, span, tr("give a part of it a name, as a rule or a step")
+        )
     item = scope.locals.new()
     inner = scope.inner(it=Value(stream.element, item))
     if name:
@@ -92,5 +104,5 @@ def one_of(scope: Scope, stream: Stream, name: str | None) -> tuple[Scope, c.Loc
 
 
 def restrict(scope: Scope, stream: Stream, where: ast.Expr, name: str | None) -> Stream:
-    inner, item = one_of(scope, stream, name)
+    inner, item = one_of(scope, stream, name, where.span)
     return streams.where(stream, item, expressions.condition(inner, where))

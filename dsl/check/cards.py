@@ -119,6 +119,14 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
     if len(game.cards) + prod(map(len, series)) > limits.CARDS:
         message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
         raise mistake("too-large", message, node.name.span)
+    script = [line for line in node.lines if not isinstance(line, _DESCRIPTIONS)]
+    if game.card_lines + len(script) * prod(map(len, series)) > limits.CARD_LINES:
+        message = tr(
+            "all the cards together may have at most {limit} lines of script",
+            limit=figure(limits.CARD_LINES),
+        )
+        raise mistake("too-large", message, node.name.span)
+    game.card_lines += len(script) * prod(map(len, series))
     fields, keywords = _attributes(scope, kind, node)
     for values in product(*series):
         name, own = node.name.text, dict(fields)

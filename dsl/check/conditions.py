@@ -42,7 +42,7 @@ def check(scope: Scope, node: ast.Expr) -> c.Expr:
             return found if node.quantifier == "there is a" else ops.negate(found)
         case ast.Every():
             domain = binders.domain(scope, node.binder)
-            inner, item = binders.one_of(scope, domain, node.binder.name.text)
+            inner, item = binders.one_of(scope, domain, node.binder.name.text, node.span)
             broken = ops.negate(expressions.condition(inner, node.condition))
             return ops.negate(streams.occupied(scope.locals, streams.where(domain, item, broken)))
     assert isinstance(node, ast.Test)

@@ -1,5 +1,6 @@
 """Runs the checker's passes in order, and assembles the Program."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from dsl import ast, limits
@@ -29,6 +30,13 @@ from dsl.finish.blocks import split
 from dsl.finish.budget import bounded
 from dsl.link import Linked
 from dsl.words import tr
+
+_MOST: dict[type, int] = {
+    **dict.fromkeys((ast.Kind, ast.Zone, ast.Grid, ast.NamedPlaces), limits.TYPES),
+    **dict.fromkeys(
+        (ast.Rule, ast.Procedure, ast.Action, ast.Variable, ast.Keyword), limits.DECLARATIONS
+    ),
+}
 
 
 def check(
@@ -78,7 +86,25 @@ def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:
             "this game is for {allowed} players, not {players}", allowed=allowed, players=players
         )
         raise mistake("bad-setting", message, heading.span)
-    return Game(linked, counts, players)
+    game = Game(linked, counts, players)
+    _check_counts(game)
+    return game
+
+
+def _check_counts(game: Game) -> None:
+    """Tables grow with the products of these counts, so they are refused before any is built."""
+    found: defaultdict[type, list[ast.Node]] = defaultdict(list)
+    for node, _ in game.declarations(ast.Node):
+        found[type(node)].append(node)
+        if isinstance(node, ast.Holdings | ast.TableHoldings):
+            for item in node.items:
+                found[type(item)].append(item)
+        elif isinstance(node, ast.PlainKeywords):
+            found[ast.Keyword] += node.names
+    for sort, limit in _MOST.items():
+        if len(found[sort]) > limit:
+            message = tr("a game may have at most {limit} declarations of this sort", limit=limit)
+            raise mistake("too-large", message, found[sort][limit].span)
 
 
 def _declare(game: Game, settings: p.Settings) -> None:

@@ -28,6 +28,9 @@ from dsl.words import tr
 
 N = TypeVar("N", bound=ast.Node)
 
+# Each suggestion searches all the names, and nobody reads this far.
+_SUGGESTIONS = 100
+
 
 @define
 class Game:
@@ -48,6 +51,7 @@ class Game:
     kinds: list[KindSymbol] = Factory(list)
     keywords: dict[str, KeywordSymbol] = Factory(dict)
     cards: list[CardSymbol] = Factory(list)
+    card_lines: int = 0
     cards_named: dict[str, list[int]] = Factory(dict)
     armies: list[ArmySymbol] = Factory(list)
     table_cards: dict[int, int] = Factory(dict)
@@ -65,6 +69,7 @@ class Game:
     scenario_cells: range = range(0)
 
     rules: dict[str, RuleSymbol] = Factory(dict)
+    at_work: list[str] = Factory(list)  # the rules being checked, outermost first
     steps: dict[str, StepSymbol] = Factory(dict)
     named: list[RuleSymbol | StepSymbol] = Factory(list)  # in the order of Program.rules
 
@@ -123,6 +128,7 @@ class Game:
         if {name.text, name.text.capitalize(), name.text[:-1].capitalize()} & self.doubtful:
             return Mistake()
         code = "unknown-" + what.split()[-1]
+        known = known if len(self.diagnostics) < _SUGGESTIONS else ()
         if isinstance(name, ast.Text):
             return unknown(code, what, f'"{name.text}"', name.span, (f'"{each}"' for each in known))
         return unknown(code, what, name.text, name.span, known)

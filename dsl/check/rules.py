@@ -89,20 +89,22 @@ def result_of(game: Game, rule: RuleSymbol, used_at: Span) -> Type:
         return rule.result
     if rule.broken:
         raise Mistake
-    at_work = [each.name for each in game.rules.values() if each.at_work]
-    if rule.at_work:
+    at_work = game.at_work
+    if rule.name in at_work:
         message = tr(
-            "this rule is endless: {names} would be worked out for ever", names=", ".join(at_work)
+            "this rule is endless: {names} would be worked out for ever",
+            names=", ".join(at_work[at_work.index(rule.name) :]),
         )
         raise mistake("endless-rule", message, used_at)
     if len(at_work) >= limits.RULE_DEPTH:
         message = tr("more than {limit} rules depend on one another here", limit=limits.RULE_DEPTH)
         raise mistake("too-deep", message, used_at)
     try:
-        rule.at_work = True
+        at_work.append(rule.name)
         rule.result = _check_base(game, rule)
     finally:
-        rule.at_work, rule.broken = False, rule.result is None
+        at_work.pop()
+        rule.broken = rule.result is None
     return rule.result
 
 

@@ -16,6 +16,8 @@ from dsl.words import tr
 
 # Looping over this many piles is cheaper than keeping a list of all their pieces.
 _FEW_PILES = 9
+# A loop over the pieces in play is written out for each zone, if there are no more than this.
+_FEW_ZONES = 3
 
 
 def instance(zone: Zone, holder: c.Expr | None, place: c.Expr | None) -> c.Expr:
@@ -117,6 +119,8 @@ def in_play(scope: Scope, kind: Piece, place: Value | None, span: Span) -> Strea
     if not parts:
         hint = tr("say which zone is meant, as in: cards in your hand")
         raise mistake("never-in-play", tr("no zone in play holds {kind}", kind=kind), span, hint)
+    if len(parts) > _FEW_ZONES:
+        return streams.listing(scope.locals, kind, parts, c.NO_SITE)
     return streams.joined(kind, parts)
 
 

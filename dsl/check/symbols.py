@@ -96,7 +96,6 @@ class RuleSymbol:
     node: ast.Rule | None = None
     result: Type | None = None
     reason: Message | None = None
-    at_work: bool = False
     broken: bool = False
     overrides: list[Override] = Factory(list)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from dsl import ast
+from dsl import ast, limits
 from dsl.diagnostics import Diagnostic, Mistake
 from dsl.source import Source
 from dsl.syntax.builder import build
 from dsl.syntax.reader import Reader
 from dsl.syntax.tokens import Line, split_lines
-from dsl.words import language
+from dsl.words import language, tr
 
 # Each retry parses its block again, so a block of nothing but faults would take quadratic time.
 _FAULTS_IN_A_BLOCK = 25
@@ -40,6 +40,14 @@ def _parse(source: Source, _language: str) -> tuple[ast.File, tuple[Diagnostic, 
     diagnostics: list[Diagnostic] = []
     lost: list[Line] = []
     for block in blocks(lines):
+        if len(diagnostics) >= limits.SYNTAX_ERRORS:
+            message = tr(
+                "after {limit} mistakes, the rest of this file was not read",
+                limit=limits.SYNTAX_ERRORS,
+            )
+            diagnostics.append(Diagnostic("too-large", message, block[0].words[0].span))
+            lost += [line for line in lines if line.number >= block[0].number]
+            break
         if declaration := _parse_block(block, diagnostics, lost):
             declarations.append(declaration)
     lost_words = frozenset(word for line in lost for word in _perhaps_declared(line))
