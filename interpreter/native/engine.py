@@ -63,7 +63,7 @@ class Native:
     ) -> list[Played]:
         """A whole game for each seed, from a state that is only laid out."""
         table = self.table(start)
-        table.call("keep_start")
+        table.keep_start()
         return [table.play_game(seats, seed, tally) for seed in seeds]
 
     def play_many(
@@ -72,7 +72,7 @@ class Native:
         """The same games in one call, as columns: their returns end to end, their decisions, their
         first players, and whether each faulted."""
         table, players = self.table(start), self.program.players
-        table.call("keep_start")
+        table.keep_start()
         reports, width = table.play_games(seats, seeds, False), _REPORTED + players
         returns = _zeros(len(seeds) * players)
         for seat in range(players):
@@ -83,7 +83,7 @@ class Native:
         """Playouts as a search makes them. Gives the sums of their decisions and of the first
         seat's returns."""
         table, totals = self.table(start), _zeros(2, "q")
-        table.call("keep_start")
+        table.keep_start()
         table.call("play_at_random", c_uint64(first_seed), games, _address(totals))
         return totals[0], totals[1]
 
@@ -110,6 +110,10 @@ class Table:
         row = _zeros(self.call("save", None, 0))
         self.call("save", _address(row), len(row))
         return row
+
+    def keep_start(self) -> None:
+        """The state, which is only laid out, becomes the start of the games that follow."""
+        self.call("keep_start")
 
     def begin(self, procedure: int) -> None:
         self.call("begin_procedure", procedure)
