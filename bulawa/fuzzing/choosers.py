@@ -7,7 +7,7 @@ from attrs import frozen
 
 from bulawa.bots import bot
 from bulawa.fuzzing.trial import Step
-from bulawa.playtest.budget import ITERATIONS
+from bulawa.playtest.budget import iterations
 from interpreter import runtime
 from interpreter.engine import Engine
 from interpreter.native.matches import bot_seed
@@ -48,7 +48,7 @@ class WithBots:
         self._engine = engine
         self._explorer = Explorer(seed, len(engine.program.offers))
         self._bots = {
-            seat: bot(name, bot_seed(seed, seat), ITERATIONS[name])
+            seat: bot(name, bot_seed(seed, seat), iterations(name, engine))
             for seat, name in enumerate(names)
             if name != "random"
         }

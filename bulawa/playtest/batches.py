@@ -65,6 +65,9 @@ class Table:
         self.plan = plan
         self._engines = engines or [Engine(each.program) for each in plan.versions]
         self._backs = [self._back_end(each) for each in self._engines]
+        # A card that cannot is played by being spent. One that can is then only thrown away.
+        kinds = {kind for zone in plan.program.zones if zone.in_play for kind in zone.kinds}
+        self._come_into_play = {n for n, c in enumerate(plan.program.cards) if c.kind in kinds}
 
     def _back_end(self, engine: Engine) -> "Native | Interpreted":
         if self.plan.engine != "interpreter":
@@ -211,21 +214,22 @@ class Table:
             for (seat, card), tally in tallies.items():
                 if card in shared or seat in armies:
                     army = TABLE if card in shared else armies[seat]
-                    happened |= {(army, card, what) for what in _happenings(tally)}
+                    played = tally.played if card in self._come_into_play else tally.spent
+                    happened |= {(army, card, what) for what in _happenings(tally, played)}
                     totals.cards[army, card, "times_drawn"] += tally.drawn
-                    totals.cards[army, card, "times_played"] += tally.played
+                    totals.cards[army, card, "times_played"] += played
             totals.cards.update(happened)
 
 
-def _happenings(tally: Tally) -> Iterator[Happening]:
+def _happenings(tally: Tally, played: int) -> Iterator[Happening]:
     if tally.drawn:
         yield "drawn"
-    if tally.offered or tally.played:
+    if tally.offered or played:
         yield "offered"
-    if tally.played:
+    if played:
         yield "played"
     if tally.held:
         yield "stuck"
     # A card that only says from the hand when it may be played has not done anything yet.
-    if tally.fired and (tally.played or not tally.drawn):
+    if tally.fired and (played or not tally.drawn):
         yield "fired"

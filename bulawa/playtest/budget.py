@@ -6,13 +6,17 @@ games on every machine. The rates are rough, and only their order of size matter
 
 from random import Random
 
-from bulawa.playtest.plan import Plan, Seating
+from bulawa.playtest.plan import Plan
 from interpreter.engine import Engine
+from interpreter.estimates import estimate_of
 from interpreter.faults import Fault
 from interpreter.state import Status
 
-# A bot's budget for one decision. It is lower than against a person: many games tell more.
-ITERATIONS = {"random": 1, "greedy": 1, "mcts": 50}
+# The iterations of mcts for one decision. They are fewer than against a person, since many games
+# tell more. Where the rules give no estimate of a position, an iteration tells far less, and there
+# are as many as keep a game's work the same: iterations times the moves listed in a game.
+_GUIDED = 12
+_UNGUIDED_WORK, _FEWEST_UNGUIDED, _MOST_UNGUIDED = 400_000, 100, 10_000
 
 # In processor seconds: with two cores, and after compiling, a run ends within about a minute.
 _SECONDS_WITH_COMPARISONS = 80
@@ -21,8 +25,17 @@ _FEWEST_GAMES, _MOST_GAMES = 20, 10_000
 
 _SECONDS_FOR_A_LISTED_MOVE = {"native": 0.2e-6, "interpreter": 12e-6}
 # How many times the cost of a game at random each of a bot's iterations adds.
-_EFFORT = {"random": 0, "greedy": 8, "mcts": 5}
+_EFFORT = {"random": 0, "greedy": 8, "mcts": 10}
 _PILOT_GAMES, _PILOT_DECISIONS = 4, 3_000
+
+
+def iterations(bot: str, engine: Engine) -> int:
+    if bot != "mcts":
+        return 1
+    if estimate_of(engine.program) is not None:
+        return _GUIDED
+    fitting = _rounded(_UNGUIDED_WORK / _moves_listed(engine))
+    return max(_FEWEST_UNGUIDED, min(_MOST_UNGUIDED, fitting))
 
 
 def seconds_for_a_game(plan: Plan, engine: Engine) -> float:
@@ -36,23 +49,28 @@ def seconds_for_a_game(plan: Plan, engine: Engine) -> float:
     )
     plays = len(plan.versions) + weighed / len(plan.pairings)
     rate = _SECONDS_FOR_A_LISTED_MOVE["interpreter" if plan.engine == "interpreter" else "native"]
-    return plays * effort * _moves_listed(plan, engine) * rate
+    return plays * effort * _moves_listed(engine) * rate
 
 
 def default_games(plan: Plan, seconds_each: float) -> int:
     """Whole rounds, so that every side sits in every seat equally often."""
     compares = plan.weighed or len(plan.versions) > 1
     affordable = (_SECONDS_WITH_COMPARISONS if compares else _SECONDS_WITHOUT) / seconds_each
-    games = max(_FEWEST_GAMES, min(_MOST_GAMES, int(float(f"{affordable:.1e}"))))
+    games = max(_FEWEST_GAMES, min(_MOST_GAMES, _rounded(affordable)))
     return -(-games // plan.round) * plan.round
 
 
-def _moves_listed(plan: Plan, engine: Engine) -> float:
+def _rounded(value: float) -> int:
+    """To two significant digits."""
+    return int(float(f"{value:.1e}"))
+
+
+def _moves_listed(engine: Engine) -> float:
     """In all the decisions of a game at random."""
-    random, moves = Random(0), 1
+    program, random, moves = engine.program, Random(0), 1
+    count = len(program.armies)
     for seed in range(_PILOT_GAMES):
-        armies = plan.armies(0, Seating(seed % len(plan.pairings), 0))
-        assert armies
+        armies = [(seed + seat) % count if count else None for seat in range(program.players)]
         s = engine.lay_out(armies, seed, logged=False)
         try:
             engine.begin(s, engine.program.main)

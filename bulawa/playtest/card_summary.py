@@ -13,6 +13,7 @@ from bulawa.playtest.statistics import POINT, Estimate
 from bulawa.playtest.totals import TABLE, Happening, Totals, Worth
 from dsl import words
 from dsl.program import Card, Program
+from dsl.text.icons import with_icons
 from dsl.words import tr
 
 Verdict = Literal["overpowered", "unplayable", "unwanted", "idle", "harmful"]
@@ -32,6 +33,7 @@ class CardResult:
     for a copy of the army's other cards of the kind."""
 
     name: str
+    shown_name: str
     kind: str
     copies: int
     text: str
@@ -96,9 +98,10 @@ def _result(
             beyond = stats.paired(excess, z, POINT * theirs).scaled(1 / copies[index])
     return CardResult(
         card.name,
+        _wordings(card, "name").get(words.language(), card.name),
         shown_name(program, program.kinds[card.kind].name),
         copies[index],
-        text_of(card),
+        text_of(program, card),
         card.print_only,
         any(clause.card == index for clause in program.clauses),
         games,
@@ -135,9 +138,13 @@ def shown_name(program: Program, name: str) -> str:
     return program.word(name, words.language()) or name.replace("_", " ")
 
 
-def text_of(card: Card) -> str:
-    texts = {each.language: each.text for each in card.wordings if each.what == "text"}
-    return texts.get(words.language()) or next(iter(texts.values()), "")
+def _wordings(card: Card, what: str) -> dict[str, str]:
+    return {each.language: each.text for each in card.wordings if each.what == what}
+
+
+def text_of(program: Program, card: Card) -> str:
+    texts = _wordings(card, "text")
+    return with_icons(program, texts.get(words.language()) or next(iter(texts.values()), ""))
 
 
 def card_columns() -> str:

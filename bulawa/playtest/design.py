@@ -58,12 +58,13 @@ def design(game: Game, request: Request, notify: Callable[[str], None]) -> Playt
     named = settings.army_numbers(game, request.armies)
     players = settings.player_count(game, request.players, max(len(named), len(request.seats)))
     bots = settings.bot_names(request.seats, players, DEFAULT_BOT)
-    seats = [Seat(name, request.iterations or budget.ITERATIONS[name]) for name in bots]
     others = [(settings.with_options(game, dict([each])), each) for each in _varied(game, request)]
     versions = [(game, None), *([(request.before, None)] if request.before else []), *others]
     engines = tuple(settings.engine(each, players) for each, _ in versions)
     program, added = engines[0].program, settings.added_files(game)
     new = [index for index, army in enumerate(program.armies) if army.span.file in added]
+    efforts = {name: request.iterations or budget.iterations(name, engines[0]) for name in bots}
+    seats = [Seat(name, 1 if name == "random" else efforts[name]) for name in bots]
     line_ups = pairings(len(program.armies), named, new, seats)
     plan = Plan(
         tuple(Version(e.program, option) for e, (_, option) in zip(engines, versions, strict=True)),

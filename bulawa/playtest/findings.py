@@ -116,7 +116,7 @@ def _even(pairings: Sequence[PairingResult], fair: float, *, are_all: bool) -> F
 
 def _cards(group: CardGroup) -> Iterator[Finding]:
     for card in group.cards:
-        name = tr('"{card}"', card=card.name) + (f" ({group.army})" if group.army else "")
+        name = tr('"{card}"', card=card.shown_name) + (f" ({group.army})" if group.army else "")
         if finding := _card(card, name):
             yield finding
 

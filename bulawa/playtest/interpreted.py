@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from bulawa.bots import bot
 from dsl.code import Note
-from dsl.program import GONE, Audience
+from dsl.program import Audience
 from dsl.types import NONE
 from interpreter import pcg
 from interpreter.engine import Engine
@@ -89,25 +89,26 @@ class _CardCounter:
         for event in events(s.log):
             if isinstance(event, Chose):
                 self._picked = set(self._picks(event.move))
-            elif isinstance(event, Moved) and event.source != GONE:
+            elif isinstance(event, Moved):
                 self._moved(event)
         s.log = (Started(), None)
 
     def _moved(self, event: Moved) -> None:
         old, new = self._s.plan.piles[event.source], self._s.plan.piles[event.target]
-        if old.is_deck and not new.is_deck and event.target != GONE:
+        if new.zone in (NONE, old.zone):
+            return
+        if old.is_deck and not new.is_deck:
             self._count("drawn", event.piece, event.card)
-        leaves = new.zone not in (old.zone, NONE)
-        if not old.in_play and (new.in_play or (leaves and event.piece in self._picked)):
+        if not old.in_play and (new.in_play or event.piece in self._picked):
             self._picked.discard(event.piece)
-            self._count("played", event.piece, event.card)
+            self._count("played" if new.in_play else "spent", event.piece, event.card, old.seat)
 
     def _observe(self, note: Note, _index: int, arguments: tuple[int, ...]) -> None:
         if note is Note.APPLY and arguments[0] != NONE:
             self._count("fired", arguments[0])
 
-    def _count(self, what: str, piece: int, card: int | None = None) -> None:
+    def _count(self, what: str, piece: int, card: int | None = None, holder: int = NONE) -> None:
         s = self._s
-        seat = s.controller[piece] if s.owner[piece] == NONE else s.owner[piece]
-        if seat != NONE:
-            self._counts[seat, s.card[piece] if card is None else card][what] += 1
+        seats = [each for each in (s.owner[piece], s.controller[piece], holder) if each != NONE]
+        if seats:
+            self._counts[seats[0], s.card[piece] if card is None else card][what] += 1

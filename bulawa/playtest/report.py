@@ -84,7 +84,7 @@ class Report:
                 seat.iterations,
                 bot=seat.bot,
             )
-            if seat.iterations > 1 and seat.bot != "random"
+            if seat.iterations > 1
             else seat.bot
             for seat in seats
         )
@@ -229,6 +229,6 @@ def _described(program: Program) -> dict[tuple[str, str], str]:
                 shown = of.names[value] if isinstance(of, Values) else value
                 facts.append(f"{shown_name(program, field.name)} {shown}")
             found[army, card.name] = ", ".join(
-                filter(None, [*facts, *card.keywords, text_of(card)])
+                filter(None, [*facts, *card.keywords, text_of(program, card)])
             )
     return found

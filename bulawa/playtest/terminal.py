@@ -98,5 +98,7 @@ def _cards(group: CardGroup) -> Table:
         stuck = percent(card.per_game("stuck"), 0)
         fired = percent(card.per_game("fired"), 0) if card.has_rule else ""
         worth = [points(card.worth.value), points_range(card.worth)] if card.worth else []
-        table.add_row(*map(_text, [f"{card.copies}× {card.name}", *times, stuck, fired, *worth]))
+        table.add_row(
+            *map(_text, [f"{card.copies}× {card.shown_name}", *times, stuck, fired, *worth])
+        )
     return table

@@ -75,7 +75,7 @@ def test_more_players_share_the_wins(run, players):
     assert shares == pytest.approx([1 / players] * players)
 
 
-@pytest.mark.parametrize(("game", "games"), [(DUEL, 60), ("leduc", 60), ("warhammer", 2)])
+@pytest.mark.parametrize(("game", "games"), [(DUEL, 60), ("hearts", 8), ("warhammer", 2)])
 def test_both_engines_give_the_same_report(run, game, games):
     cards = ("--cards", "--seat", "random", "--games", games)
     if game == "warhammer":
@@ -90,6 +90,39 @@ def test_both_engines_give_the_same_report(run, game, games):
     ]
     assert reports[0] == reports[1]
     assert any(card["counts"]["drawn"] for card in reports[0]["cards"])
+
+
+def test_a_card_is_played_by_coming_into_play_or_else_by_being_spent(run):
+    Path("market.rules").write_text(
+        """language 1
+game "Market" for 2 players
+kind Beast
+kind Coin
+cards for each player:
+  Beast "Summoned"
+  Beast "Sold"
+  Coin "Paid"
+each player has:
+  zone hand: seen by owner, starts with Beast and Coin
+  zone pen: holds Beast, in play
+  zone bin
+play:
+  each player: one of trade
+  the game is drawn
+action trade(coin in your hand, beast in your hand):
+  needs name of beast is "Sold"
+  move coin to your bin
+  move beast to your bin
+  create "Summoned" in your pen
+""",
+        encoding="utf-8",
+    )
+    for engine in ("native", "interpreter"):
+        result = run(
+            "simulate", "market.rules", "--cards", "--games", 2, "--engine", engine, *ALONE
+        )
+        played = {each["name"]: each["counts"]["times_played"] for each in result.json["cards"]}
+        assert played == {"Summoned": 2, "Sold": 0, "Paid": 2}
 
 
 def test_an_option_is_compared_on_the_same_seeds(run):
