@@ -1,5 +1,6 @@
 """Runs a Program: starts games, and takes them from one decision or chance step to the next."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -31,7 +32,9 @@ class Engine:
         self._names.update({f"T{n}": table for n, table in enumerate(program.tables)})
         self._names.update({f"L{n}": table for n, table in enumerate(program.lists)})
         code = optimise(program.code, traced=traced)
-        exec(compile(emit(code), "<rules>", "exec"), self._names)
+        # One function at a time, since Python needs a hundred times the size of what it compiles.
+        for function in re.split("\n(?=def )", emit(code)):
+            exec(compile(function, "<rules>", "exec"), self._names)
         self._blocks: list[Callable[[State, Frame], int]] = [
             self._names[f"b{index}"] for index in range(len(code.blocks))
         ]

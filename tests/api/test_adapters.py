@@ -23,7 +23,7 @@ def test_cfr_finds_the_value_of_kuhn_poker(load):
     assert exploitability.exploitability(game, policy) < 0.01
 
 
-@pytest.mark.parametrize("name", ["grunwald", "warhammer", "hearts", "tic_tac_toe"])
+@pytest.mark.parametrize("name", ["grunwald", "warhammer", "leduc", "tic_tac_toe"])
 def test_openspiel_accepts_the_game(load, name):
     pyspiel.random_sim_test(as_game(load(name)), num_sims=1, serialize=False, verbose=False)
 

@@ -84,20 +84,23 @@ def test_tic_tac_toe(load):
 
 def test_connect_four(load):
     """Sequences that put the same discs in each column are counted together."""
-    level = {((),) * 7: [load("connect_four").start(log=False), 1]}
+    level = {("",) * 7: (load("connect_four").start(log=False), 1)}
     counts = []
-    for _ in range(7):
+    for _ in range(6):
         earlier, level = level, {}
         for columns, (state, ways) in earlier.items():
-            for move in state.moves():
-                at = int(str(move).split()[1]) - 1
-                key = (*columns[:at], (*columns[at], state.to_move), *columns[at + 1 :])
-                if key not in level:
-                    level[key] = [after(state, move), 0]
-                level[key][1] += ways
+            slots = [at for at in range(7) if len(columns[at]) < 6]
+            for at, move in zip(slots, state.moves(), strict=True):
+                key = (*columns[:at], f"{columns[at]}{state.to_move}", *columns[at + 1 :])
+                child, others = level.get(key) or (after(state, move), 0)
+                level[key] = child, others + ways
         counts.append(sum(ways for _, ways in level.values()))
-    assert counts == [7, 49, 343, 2401, 16_807, 117_649, 823_536]
-    assert sum(ways for state, ways in level.values() if state.is_over) == 13_032
+    ends = Counter()
+    for state, ways in level.values():
+        for move in state.moves():
+            ends[after(state, move).is_over] += ways
+    assert [*counts, ends.total()] == [7, 49, 343, 2401, 16_807, 117_649, 823_536]
+    assert ends[True] == 13_032
 
 
 def in_lockstep(ours, peer, text_of, choose):

@@ -201,3 +201,72 @@ def test_a_player_who_did_not_follow_suit_is_dealt_none_of_it(load):
     twins = samples(state, 10)
     assert not any(suit in names(each, "hand", seat) for each in twins for seat, suit in voids)
     assert len({names(each, "hand") for each in twins}) > 1
+
+
+def test_an_ambush_is_drawn_again(load):
+    generator = random.Random(1)
+    for seed in range(50):
+        state = load("grunwald").start(seed)
+        while not state.is_over:
+            state.play(generator.choice(state.moves()))
+            for at, pile in enumerate(state.view(0)["zones"]):
+                if pile["name"] == "line" and None in [each["name"] for each in pile["pieces"]]:
+                    piles = (twin.view(1)["zones"][at] for twin in samples(state, 12))
+                    assert len({each["pieces"][0]["name"] for each in piles}) > 2
+                    return
+    pytest.fail("no ambush was laid")
+
+
+SLEIGHTS = """
+kind Card
+kind Gem
+cards:
+  2 x Card "A"
+  Card "B"
+  Card "C"
+  Gem "G"
+the table has:
+  zone pack: deck, starts with Card and Gem
+  zone board
+each player has:
+  zone hand: seen by owner
+  zone den
+action take: draw from pack to your hand
+action lay(card in your hand): move card to board
+secret action hide(card in your hand): move card face down to your den
+secret action stack(card in your hand): move card to top of pack
+action show: reveal your hand
+action flash:
+  pick card in your hand at random
+  reveal card
+action collect:
+  move board to your hand
+  move your den to your hand
+action recycle:
+  move board to pack
+  shuffle pack
+action wait: do nothing
+play:
+  as next of first_player:
+    draw 2 from pack to your hand
+    repeat 3 times: one of take, lay, hide, stack, show, flash, collect, recycle
+  first_player may wait
+  the game is drawn
+"""
+
+
+def test_histories_that_look_alike_to_a_seat_resample_alike(written):
+    """With copies of a card, two backs, and every way to show, hide and mix them."""
+    game, generator, alike = written(SLEIGHTS), random.Random(1), {}
+    for _ in range(1500):
+        state = game.start(explicit_chance=True)
+        while state.to_move != 0:
+            state.play(generator.choice(state.moves() or [each for each, _ in state.outcomes()]))
+        alike.setdefault(state.information(0), {})[state.information(1)] = state
+    pairs = [list(group.values())[:2] for group in alike.values() if len(group) > 1]
+    assert len(pairs) > 100
+    for first, second in pairs:
+        assert first.view(0) == second.view(0)
+        one, two = first.resample(0, 5), second.resample(0, 5)
+        assert (one.view(0), one.information(0)) == (first.view(0), first.information(0))
+        assert (one.view(1), one.information(1)) == (two.view(1), two.information(1))
