@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from bulawa.building import Name, build, link_files, with_includes
+from bulawa.building import Name, link_files, with_includes
 from bulawa.errors import RulesError, SettingError
 from bulawa.library import Shelf
 from bulawa.problems import Diagnostic, present
+from dsl.compiler import compile_game
 from dsl.diagnostics import fold
 from dsl.link import Linked
 from dsl.program import Army, Program, Settings
@@ -50,12 +51,12 @@ class CardSet:
 def load_cards(
     names: Sequence[Name], options: Mapping[str, str], shelf: Shelf | None = None
 ) -> CardSet:
-    """Raises RulesError."""
+    """An army need not be complete enough to play. Raises RulesError."""
     shelf = shelf or Shelf()
     linked = link_files(names, shelf)
-    built = build(linked, Settings(None, tuple(options.items())))
-    found = present(built.diagnostics, linked.sources)
-    if built.engine is None:
+    compiled = compile_game(linked, Settings(None, tuple(options.items())))
+    found = present(compiled.diagnostics, linked.sources)
+    if compiled.program is None:
         raise RulesError(found)
     files = with_includes(linked, (shelf.open(each).name for each in names))
-    return CardSet(shelf, linked, built.engine.program, files, found)
+    return CardSet(shelf, linked, compiled.program, files, found)

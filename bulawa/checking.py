@@ -38,9 +38,9 @@ def check(
     built = build(linked, settings)
     found = list(built.diagnostics)
     for players in linked.player_counts[1:]:
-        found += compile_game(linked, evolve(settings, players=players)).diagnostics
+        found += compile_game(linked, evolve(settings, players=players), finish=False).diagnostics
     for group in settings_used(linked):
-        found += compile_game(linked, settings, scenarios=group).diagnostics
+        found += compile_game(linked, settings, scenarios=group, finish=False).diagnostics
     if built.engine:
         found += faults_in(vocabulary_of(linked), ROLES)
         found += layout_of(built.engine.program, linked).faults
