@@ -34,7 +34,10 @@ class _RowWriter:
         self._language = language
         self._headings = Headings(vocabulary)
         self._settings = sorted(vocabulary.settings(), key=lambda each: -len(each[1]))
-        said = {key for group in groups for each in group.entries for key in each.wordings}
+        written = [each.wordings for group in groups for each in group.entries if not each.bare]
+        said = {key for wordings in written for key in wordings}
+        # Polish letters under a heading that names no language would be taken for Polish.
+        self._is_clear = language == "pl" or all(x.isascii() for w in written for x in w.values())
         self._wordings = {
             key: self._wording(key, said)
             for key in sorted(said, key=lambda each: (each[1] != language, each))
@@ -66,7 +69,7 @@ class _RowWriter:
     def _wording(self, key: tuple[str, str], said: set[tuple[str, str]]) -> str:
         what, language = key
         alone = [each for each in said if each[0] == what] == [key] and what != "name"
-        is_plain = not language or (alone and language == self._language == "pl")
+        is_plain = not language or (alone and language == self._language and self._is_clear)
         return self._role(what) if is_plain else f"{self._role(what)} {language.upper()}"
 
     def rows(self, group: Group) -> Iterator[dict[str, str]]:
