@@ -114,6 +114,9 @@ class Headings:
         return len({(each.role, each.fields) for each in found if each.role != "notes"})
 
     def is_header(self, row: Sequence[str]) -> bool:
+        # Asked of every row, so most are turned away before their cells are taken apart.
+        if not any(plain(each[:100]) in self._known for each in row):
+            return False
         named = any((found := self.column(each)) and found.role == "name" for each in row)
         return named and self.fitness(row) >= max(2, sum(map(bool, row)) // 2)
 

@@ -46,6 +46,7 @@ def test_a_tutorial_can_be_followed(page, language, run, write, folder):
             line, *shown = command.splitlines()
             words = [*shlex.split(line), "--lang", language]
             words += QUICKLY if words[0] == "simulate" else []
+            words += ["--seat", "human", "--seat", "random"] if words[0] == "play" else []
             output = run(*words, status=int("^^^" in command)).splitlines()
             assert [each for each in shown if each not in output] == [], line
     assert {each.suffix for each in folder.iterdir()} >= {".csv", ".html", ".pdf"}
