@@ -35,6 +35,7 @@ def compile_game(
             read = read_cards(linked)
             linked = read.linked
             program, found = check(linked, settings, scenarios, finish=finish)
+            found = [read.reworded(each) for each in found]
             program = program and evolve(program, glosses=(*program.glosses, *read.icons))
         except RecursionError:
             message = tr("these rules are nested too deeply to check")

@@ -34,6 +34,20 @@ class Read:
 
     linked: Linked
     icons: tuple[Gloss, ...]
+    texts: tuple[Span, ...]
+
+    def reworded(self, found: Diagnostic) -> Diagnostic:
+        """The checker's word on statements that came from a text, for an author who wrote none."""
+        at = found.span
+        inside = (
+            (text.file, text.line) == (at.file, at.line)
+            and text.column < at.column < text.end_column
+            for text in self.texts
+        )
+        if found.severity != "error" or not any(inside):
+            return found
+        message = tr("this text cannot be carried out on this card")
+        return evolve(found, message=message, hint=found.message, replacement=None)
 
 
 def read_cards(linked: Linked) -> Read:
@@ -43,7 +57,9 @@ def read_cards(linked: Linked) -> Read:
     work.check_keywords([node for part in parts for node in part.file.declarations])
     diagnostics = (*linked.diagnostics, *readers.check(), *work.diagnostics)
     glosses = icons.glosses(readers.parser().book)
-    return Read(evolve(linked, parts=parts, diagnostics=diagnostics), tuple(glosses))
+    return Read(
+        evolve(linked, parts=parts, diagnostics=diagnostics), tuple(glosses), tuple(work.texts)
+    )
 
 
 @frozen
@@ -59,6 +75,7 @@ class _Work:
         self.sources = readers.linked.sources
         self.lost = {word for part in readers.linked.parts for word in part.file.lost_words}
         self.diagnostics: list[Diagnostic] = []
+        self.texts: list[Span] = []
         self.keywords_used: list[tuple[str, Span]] = []
 
     def file(self, file: ast.File) -> ast.File:
@@ -90,7 +107,7 @@ class _Work:
                     reader, text, comparison.of_script(reader, script, self.readers.rules)
                 )
             said = "; ".join(self.sources[each.span.file].excerpt(each.span) for each in script)
-            return _with_meaning(card, [], dict.fromkeys(TONGUES, said))
+            return _with_meaning(card, [], dict.fromkeys(TONGUES, " ".join(said.split())))
         if not (texts or standard) or any(isinstance(e, ast.PrintOnly) for e in card.lines):
             return card
         read = [self._read(each, kind) for each in standard or texts]
@@ -104,6 +121,7 @@ class _Work:
             meant = meanings.get(reader.language, found[0].wording.text.text)
             self._compare(reader, text, comparison.of_text(reader, meant))
         self._check_use(found[0])
+        self.texts.append(found[0].wording.text.span)
         return _with_meaning(_relabelled(card, found), understood.lines, meanings)
 
     def _reader(self, wording: ast.Wording, kind: str | None, tongue: str) -> Reader:

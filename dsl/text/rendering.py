@@ -52,7 +52,8 @@ class Renderer:
             yield self._value(reading, form)
             return
         if phrase is JOINED:
-            phrase, children = self._joiner(sort), (children[0], make(JOINED, children[1:], 0, 0))
+            phrase = self._joiner(sort, children)
+            children = (children[0], make(JOINED, children[1:], 0, 0))
         wordings = phrase.patterns.get(self.language) or next(iter(phrase.patterns.values()))
         yield from self._pattern(wordings[0], phrase, children, form)
 
@@ -63,16 +64,29 @@ class Renderer:
             return " ".join(self.term(term, form)) if form else text.replace("_", " ")
         return f'"{text}"' if reading.phrase.sort == NAME else text.replace("_", " ")
 
-    def _joiner(self, sort: str) -> Phrase:
-        """The nearest way to put two things of that sort one after the other."""
+    def _joiner(self, sort: str, items: Sequence[Reading]) -> Phrase:
+        """The tightest way to put these one after the other. Sentences stay apart."""
+        joiners = [
+            phrase
+            for each in (*self._within(sort), TEXT)
+            for phrase in self.book.by_sort[each]
+            if phrase.role is Role.SEQUENCE
+        ]
+
+        def holds(phrase: Phrase) -> bool:
+            first, rest = (self._within(slot.sort) for slot in phrase.slots[:2])
+            sorts = [each.phrase.sort for each in items]
+            return all(each in first for each in sorts[:-1]) and sorts[-1] in rest
+
+        return joiners[0] if sort == TEXT else next(filter(holds, joiners[::-1]), joiners[0])
+
+    def _within(self, sort: str) -> list[str]:
+        """The sort, and those that it includes."""
         sorts = [sort]
         for each in sorts:
-            for phrase in self.book.by_sort[each]:
-                if phrase.role is Role.SEQUENCE:
-                    return phrase
             same = (p.slots[0].sort for p in self.book.by_sort[each] if p.role is Role.SAME)
-            sorts += [inner for inner in same if inner not in sorts]
-        return self._joiner(TEXT)
+            sorts += [inner for inner in dict.fromkeys(same) if inner not in sorts]
+        return sorts
 
     def _pattern(
         self, pattern: Pattern, phrase: Phrase | None, children: Sequence[Reading], form: str
