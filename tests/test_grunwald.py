@@ -2,17 +2,23 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 
 import bulawa
 from benchmarks import mutations
 from bulawa import checking
-from bulawa.library import GAMES
+from bulawa.building import link_files
+from bulawa.library import GAMES, Shelf
+from dsl.compiler import compile_game
+from dsl.program import Settings
 
 CLAUSES = {f"G{number}" for number in range(1, 37)}
 # The clauses where the original is silent or unclear, and we have decided.
-RULINGS = {f"G{n}" for n in (3, 8, 9, 10, 11, 12, 14, 15, 18, 25, 28, 29, 31, 32, 33, 34, 35, 36)}
+RULINGS = {
+    f"G{n}" for n in (3, 8, 9, 10, 11, 12, 14, 15, 18, 21, 25, 28, 29, 31, 32, 33, 34, 35, 36)
+}
 
 
 @pytest.fixture(scope="module")
@@ -129,3 +135,27 @@ scenario "two":
     trial = mutations.Trial(str(tmp_path / "tally.rules"))
     verdicts = {e.replacement: trial.verdict(e) for e in mutations.mutants_of(trial.root)}
     assert [verdicts[each] for each in "1346"] == ["caught", "caught", "survived", "survived"]
+
+
+@pytest.mark.parametrize("expansion", ["azincourt", "nikopolis"])
+def test_a_scenario_shows_each_text_of_an_expansion_at_work(expansion):
+    ran, problems = checking.test([expansion], {})
+    assert (problems, [each for each in ran if not each.ok]) == ([], [])
+    text = (GAMES / "expansions" / f"{expansion}.rules").read_text(encoding="utf-8")
+    with_text = re.findall(r'"(.+)":.*\n +text pl .*\n +text en ', text)
+    assert len(with_text) == text.count("text pl") > 20
+    assert [name for name in with_text if not any(name in each.name for each in ran)] == []
+
+
+def test_every_army_is_of_the_usual_size_and_the_expansions_combine():
+    linked = link_files(["grunwald", "azincourt", "nikopolis"], Shelf())
+    compiled = compile_game(linked, Settings())
+    assert compiled.diagnostics == ()
+    program = compiled.program
+    assert len(program.armies) == 6
+    for army in program.armies:
+        sizes = Counter()
+        for card, copies in army.cards:
+            sizes[program.kinds[program.cards[card].kind].name] += copies
+        assert sizes == {"Commander": 7, "Unit": 24, "Tactic": 12}, army.name
+        assert len(army.cards) >= 20
