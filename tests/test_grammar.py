@@ -9,6 +9,7 @@ from dsl import ast
 from dsl.source import Source
 from dsl.syntax.grammar import PATH, grammar
 from dsl.syntax.parser import parse
+from dsl.syntax.tables import tables_for
 from dsl.trees import walk
 
 TEXT = PATH.read_text(encoding="utf-8")
@@ -72,6 +73,17 @@ def test_the_grammar_has_no_conflicts(caplog):
 
 def test_a_conflict_would_be_seen(caplog):
     assert conflicts('start: sum\nsum: "1" | sum "+" sum', caplog)
+
+
+def test_damaged_tables_are_made_anew(tmp_path):
+    small = 'start: "a" NAME\n%declare NAME'
+    fresh = tables_for(small, tmp_path)
+    [kept] = tmp_path.iterdir()
+    assert tables_for(small, tmp_path) == fresh
+    for damaged in (b"", kept.read_bytes()[:-9], b"?" + kept.read_bytes()):
+        kept.write_bytes(damaged)
+        assert tables_for(small, tmp_path).productions == fresh.productions
+    assert tables_for(small, tmp_path / "missing").productions == fresh.productions
 
 
 def shape(word):

@@ -131,7 +131,7 @@ def test_what_would_multiply_is_refused(path, extra, code):
 
 
 def test_a_file_of_nothing_but_mistakes_is_given_up(path):
-    path.write_text(CLEAN + "rule\n" * 5_000, encoding="utf-8")
+    path.write_text(CLEAN + "rule =\n" * 5_000, encoding="utf-8")
     assert codes(path) == ["syntax"] * limits.SYNTAX_ERRORS + ["too-large"]
 
 
