@@ -82,6 +82,11 @@ class Lexicon:
         if token.written[0].isupper():
             yield from (Found(NAME, name, end) for name, end in sorted(self._names.at(tokens, at)))
 
+    def narrowed_to(self, tokens: Sequence[Token]) -> "Lexicon":
+        """With only the names that these words may be, so that it outlasts a change to others."""
+        found = {name for at in range(len(tokens)) for name, _ in self._names.at(tokens, at)}
+        return Lexicon(self.tongue, self.keywords, tuple(sorted(found)))
+
     def keys(self, token: Token) -> list[str]:
         return [token.key, *(stem + "~" for stem in self.tongue.stems(token.key))]
 

@@ -197,12 +197,17 @@ class Reader:
     def read(self, text: str, place: Place = nowhere) -> Understood:
         """Raises Misreading; or Mistake, for a faulty phrase."""
         known = self.parser.remembered
-        if understood := known.get((self, text)):
-            return evolve(understood, lines=expand(understood.reading, text, place))
         if len(known) >= _REMEMBERED:
             known.clear()
-        known[self, text] = self._read(text, place)
-        return known[self, text]
+        if (self, text) not in known:
+            names = self.lexicon.narrowed_to(self.tokens(text[:LONGEST_TEXT]))
+            narrow = evolve(self, lexicon=names)
+            if (narrow, text) not in known:
+                known[narrow, text] = known[self, text] = self._read(text, place)
+                return known[self, text]
+            known[self, text] = known[narrow, text]
+        understood = known[self, text]
+        return evolve(understood, lines=expand(understood.reading, text, place))
 
     def _read(self, text: str, place: Place) -> Understood:
         if len(text) > LONGEST_TEXT:
