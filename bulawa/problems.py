@@ -89,5 +89,5 @@ def _in_cell(found: diagnostics.Diagnostic, cell: Cell, line: str) -> Diagnostic
     label = f"{cell.tab}!{letters}{cell.row}".removeprefix("!")
     label += f" ({cell.heading})" if cell.heading else ""
     place = (span.file, cell.row, cell.column)
-    shown = (cell.text, end - offset, label, offset)
-    return Diagnostic(found.severity, found.code, found.message, *place, found.hint, *shown)
+    heading = (found.severity, found.code, found.message)
+    return Diagnostic(*heading, *place, found.hint, cell.text, end - offset, label, offset)

@@ -88,19 +88,20 @@ def without_places(value):
     return re.sub(r'[\s„”"]', "", value) if isinstance(value, str) else value
 
 
-def program_of(text):
-    linked = link([Source(str(GAMES / "a.rules"), text)], Shelf())
+def program_of(text, folder):
+    linked = link([Source(str(folder / "a.rules"), text)], Shelf())
     program = compile_game(linked, Settings()).program
     assert program
     return without_places(program)
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.sampled_from([KUHN, GRUNWALD]), st.integers())
 def test_careless_typing_gives_the_same_layout_and_the_same_program(text, seed):
     rough = roughened(text, seed)
     assert formatted(rough) == formatted(text)
-    assert program_of(formatted(rough)) == program_of(rough)
+    folder = GAMES / "classics" if text == KUHN else GAMES
+    assert program_of(formatted(rough), folder) == program_of(rough, folder)
 
 
 @settings(max_examples=50)

@@ -55,7 +55,8 @@ def check(
     actions.check_offered(game)
     secrets.check_across_calls(game)
     wordings.check(game)
-    for symbol in (*_values(game), *game.steps.values()):
+    overridable: list[RuleSymbol | StepSymbol] = [*_values(game), *game.steps.values()]
+    for symbol in overridable:
         ties.warn(game, symbol.name, symbol.overrides)
     if not finish or any(
         each.severity == "error" for each in (*linked.diagnostics, *game.diagnostics)
