@@ -18,7 +18,7 @@ from bulawa.cli.shared import (
 from bulawa.playtest import fault_reports, page, running, terminal, workers
 from bulawa.playtest.cluster import cluster
 from bulawa.playtest.design import Playtest, Request, design
-from bulawa.playtest.progress import progress_bar
+from bulawa.playtest.progress import preparing, progress_bar
 from bulawa.playtest.report import Report
 from bulawa.problems import harmless
 from dsl.words import tr
@@ -107,7 +107,8 @@ def command(
         all_options=path is not None and before is None,
         before=None if before is None else bulawa.load(first, rest, options),
     )
-    playtest = design(game, request, _notify)
+    with preparing():
+        playtest = design(game, request, _notify)
     with progress_bar(playtest.plan.games) as advance:
         run = running.run(playtest.plan, _place(playtest, jobs, address), advance)
     report = Report.of(playtest, run, len(armies), folder)
@@ -126,7 +127,8 @@ def command(
 
 
 def _notify(notice: str) -> None:
-    click.echo(harmless(notice), err=True)
+    # Not click.echo, which would write past the progress bar and garble it.
+    print(harmless(notice), file=sys.stderr)
 
 
 def _place(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf
+from statistics import median
 from typing import Literal, get_args
 
 from attrs import evolve, frozen
@@ -11,10 +12,9 @@ from bulawa.playtest import statistics as stats
 from bulawa.playtest.plan import Plan
 from bulawa.playtest.statistics import POINT, Estimate
 from bulawa.playtest.totals import TABLE, Happening, Totals, Worth
-from dsl import words
-from dsl.program import Card, Program
 from dsl.text.icons import with_icons
 from dsl.words import tr
+from interpreter.wording import Lexicon
 
 Verdict = Literal["overpowered", "unplayable", "unwanted", "idle", "harmful"]
 
@@ -87,7 +87,7 @@ def _result(
     plan: Plan, totals: Totals, z: float, army: int | None, index: int, copies: dict[int, int]
 ) -> CardResult:
     program = plan.program
-    card = program.cards[index]
+    card, lexicon = program.cards[index], Lexicon(program)
     games = {what: totals.cards[army, index, what] for what in get_args(Happening)}
     worth = beyond = None
     # A blank that often breaks the rules would leave only unusual games to compare.
@@ -98,10 +98,10 @@ def _result(
             beyond = stats.paired(excess, z, POINT * theirs).scaled(1 / copies[index])
     return CardResult(
         card.name,
-        _wordings(card, "name").get(words.language(), card.name),
-        shown_name(program, program.kinds[card.kind].name),
+        lexicon.card_name(index),
+        lexicon.word(program.kinds[card.kind].name, "kind"),
         copies[index],
-        text_of(program, card),
+        text_of(lexicon, index),
         card.print_only,
         any(clause.card == index for clause in program.clauses),
         games,
@@ -113,7 +113,10 @@ def _result(
 def _verdict(card: CardResult, group: Sequence[CardResult]) -> Verdict | None:
     counts, worth, beyond = card.counts, card.worth, card.beyond_peers
     if worth and beyond and worth.low > 0 and beyond.low > 0 and worth.value >= _MUCH:
-        if worth.value / card.copies >= _outstanding([c for c in group if c.kind == card.kind]):
+        # Among tactics that the bots can hardly use, an ordinary card would stand out too.
+        ordinary = median(each.worth.value / each.copies for each in group if each.worth)
+        least = _outstanding([each for each in group if each.kind == card.kind])
+        if worth.value / card.copies >= max(least, _RATIO * ordinary):
             return "overpowered"
     # In some games cards are only dealt and compared, and none is ever played.
     if any(each.counts["played"] for each in group) and not (counts["played"] or counts["fired"]):
@@ -134,17 +137,8 @@ def _outstanding(cards: Sequence[CardResult]) -> float:
     return min((high for high, low in gaps if high >= max(low + _GAP, low * ratio)), default=inf)
 
 
-def shown_name(program: Program, name: str) -> str:
-    return program.word(name, words.language()) or name.replace("_", " ")
-
-
-def _wordings(card: Card, what: str) -> dict[str, str]:
-    return {each.language: each.text for each in card.wordings if each.what == what}
-
-
-def text_of(program: Program, card: Card) -> str:
-    texts = _wordings(card, "text")
-    return with_icons(program, texts.get(words.language()) or next(iter(texts.values()), ""))
+def text_of(lexicon: Lexicon, card: int) -> str:
+    return with_icons(lexicon.program, lexicon.wording(card, "text") or "")
 
 
 def card_columns() -> str:

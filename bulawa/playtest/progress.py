@@ -1,17 +1,24 @@
-"""A progress bar on standard error, which appears only if the run is long."""
+"""Shows on standard error that a long run is under way."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rich import progress
 from rich.console import Console
 
 from dsl.words import tr
 
-_SECONDS_BEFORE_A_BAR = 0.5
 _SECONDS_BETWEEN_LINES = 15
+
+
+@contextmanager
+def preparing() -> Iterator[None]:
+    console = Console(stderr=True)
+    status = console.status(tr("Compiling the rules..."), spinner="line")
+    with status if console.is_terminal else nullcontext():
+        yield
 
 
 @contextmanager
@@ -31,15 +38,9 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
     def advance(games: int) -> None:
         nonlocal shown
         bar.advance(task, games)
-        waited = time.monotonic() - shown
-        if console.is_terminal and waited > _SECONDS_BEFORE_A_BAR:
-            bar.start()
-        elif waited > _SECONDS_BETWEEN_LINES:
+        if not console.is_terminal and time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
             shown = time.monotonic()
             print(f"{tr('Games played')}: {bar.tasks[0].completed:.0f}/{total}", file=sys.stderr)
 
-    try:
+    with bar if console.is_terminal else nullcontext():
         yield advance
-    finally:
-        if bar.live.is_started:
-            bar.stop()

@@ -9,7 +9,7 @@ from attrs import frozen
 from bulawa import records
 from bulawa.errors import RuleFault
 from bulawa.playtest import settings
-from bulawa.playtest.card_summary import shown_name, text_of
+from bulawa.playtest.card_summary import text_of
 from bulawa.playtest.design import Playtest
 from bulawa.playtest.fault_reports import FaultReport
 from bulawa.playtest.figures import number, percent_within
@@ -21,6 +21,7 @@ from dsl.program import Program
 from dsl.types import Values, definite
 from dsl.words import tr, tr_count
 from interpreter.faults import Fault
+from interpreter.wording import Lexicon
 
 
 @frozen
@@ -220,15 +221,15 @@ def _changes(before: Program, after: Program) -> Iterator[CardChange]:
 def _described(program: Program) -> dict[tuple[str, str], str]:
     groups = [(army.name, army.cards) for army in program.armies]
     groups.append(("", (*program.player_cards, *program.table_cards)))
-    found = {}
+    found, lexicon = {}, Lexicon(program)
     for army, cards in groups:
         for index, copies in cards:
             card, facts = program.cards[index], [f"{copies}×"]
             for field in program.kinds[card.kind].fields:
                 of, value = definite(field.type), card.fields[field.name]
                 shown = of.names[value] if isinstance(of, Values) else value
-                facts.append(f"{shown_name(program, field.name)} {shown}")
+                facts.append(f"{lexicon.word(field.name)} {shown}")
             found[army, card.name] = ", ".join(
-                filter(None, [*facts, *card.keywords, text_of(program, card)])
+                filter(None, [*facts, *card.keywords, text_of(lexicon, index)])
             )
     return found

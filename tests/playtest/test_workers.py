@@ -55,6 +55,15 @@ def test_ctrl_c_keeps_the_games_played_and_writes_their_report(run, monkeypatch)
     assert (cut["pairings"], cut["cards"]) == (whole["pairings"], whole["cards"])
 
 
+def test_ctrl_c_before_the_first_game_is_no_crash(run, monkeypatch):
+    def interrupted(_table, _games):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Table, "play", interrupted)
+    result = run("simulate", DUEL, "--jobs", 1, "--games", 10, "--report", "report.html")
+    assert "Games played: 0 of 10" in result.stdout and not Path("report.html").exists()
+
+
 def test_a_lost_process_ends_the_run_with_what_was_played(playtest):
     def lose_one(_games):
         for child in multiprocessing.active_children()[:1]:
