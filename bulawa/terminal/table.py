@@ -19,6 +19,7 @@ from interpreter import views
 
 _LONGEST_LISTED = 48
 _NARROWEST_COLUMN = 16
+_CELL_FRAME = 6  # the line, the padding and a total
 
 
 class Tabletop:
@@ -139,19 +140,23 @@ class Tabletop:
             name = Text(scene.voice.value(places, place), "bold")
             heading = joined([name, *scene.facts.of_place(places, place)], " · ")
             table.add_column(heading, ratio=1, overflow="fold", header_style="")
+        room = self.width // len(places.names) - _CELL_FRAME
         for zone, seat in self._zones_at(places):
             first = zone.base + max(seat, 0) * zone.stride
-            table.add_row(*(self._cell(first + at) for at in range(len(places.names))))
+            table.add_row(*(self._cell(first + at, room) for at in range(len(places.names))))
         table.expand = True
         return table
 
-    def _cell(self, index: int) -> RenderableType:
+    def _cell(self, index: int, room: int) -> RenderableType:
         scene = self.scene
         pieces = scene.contents(index) if scene.voice.sees_backs(index) else ()
         if not pieces:
             return Text("·", "dim")
         self.detailed.update(pieces)
-        lines = [each for row in scene.rows(pieces) for each in (joined(row[:2]), row[2]) if each]
+        lines = []
+        for row in scene.rows(pieces):
+            fits = joined(row).cell_len <= room
+            lines += [joined(row)] if fits else filter(None, [joined(row[:2]), row[2]])
         total = joined(scene.facts.of_pile(index))
         if not total:
             return Group(*lines)
