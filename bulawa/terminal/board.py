@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import chain
 from string import ascii_lowercase
 
 from rich.console import Group, RenderableType
@@ -48,7 +49,7 @@ class Board:
     def __init__(self, scene: Scene, places: Values, size: Size) -> None:
         self.scene = scene
         self.places = places
-        self.width = size.width
+        self.width, self.height = size
         self.columns = places.columns
         self.rows = len(places.names) // places.columns
         self.zones = [zone for zone in scene.program.zones if zone.place == places]
@@ -80,14 +81,19 @@ class Board:
         for row in reversed(range(self.rows)):
             first = row * self.columns
             squares = [self._square(first + at, marked) for at in range(self.columns)]
+            gaps = [self._gap(first + at) for at in range(self.columns)]
             for level, parts in enumerate(zip(*squares, strict=True)):
                 number = "" if level else str(row + 1)
-                lines.append(Text.assemble((f"{number:>2} ", "dim"), Text(" ").join(parts)))
+                lines.append(
+                    Text.assemble((f"{number:>2} ", "dim"), *chain(*zip(parts, gaps, strict=True)))
+                )
         used = _MARGIN + self.columns * (self.square + 1)
         if self.has_tokens or not self._standing:
             return list(lines)
         if not self.is_tall or len(self._standing) > len(lines) + 4:
-            return [*lines, *self._legend()]
+            is_needed = self.is_tall or self.square < _FLAT_SQUARE
+            has_room = len(lines) + _OTHER_LINES <= self.height
+            return [*lines, *(self._legend() if is_needed and has_room else ())]
         table = Table.grid(padding=(0, 1, 0, 0))
         table.add_column(width=used, no_wrap=True)
         table.add_column(width=self.width - used - 1, no_wrap=True, overflow="ellipsis")
@@ -114,6 +120,15 @@ class Board:
         length = self.square if self.is_tall else max(2, self.square - 4)
         return abbreviations(map(self.scene.face, self._standing), length)
 
+    def _gap(self, place: int) -> Text:
+        """To the right of a square. A piece that covers both sides of it is one block."""
+        pieces = self._pieces(place)[-1:]
+        is_inside = (place + 1) % self.columns and pieces and pieces == self._pieces(place + 1)[-1:]
+        return Text.assemble((" ", self._paint(pieces[0]) if is_inside else ""))
+
+    def _paint(self, piece: int) -> str:
+        return f"black on {colour(self.scene.s.controller[piece]) or 'white'}"
+
     def _square(self, place: int, marked: Collection[str]) -> list[Text]:
         name, pieces = self.places.names[place], self._pieces(place)
         lines = self._occupied(place, pieces) if pieces else [self._bare(place), Text()]
@@ -123,8 +138,10 @@ class Board:
             lines[0] = Text("·", "dim")
         paint = "reverse" if name in marked and not self.has_tokens else ""
         if pieces and not self.has_tokens:
-            paint = f"black on {colour(self.scene.s.controller[pieces[-1]]) or 'white'}"
-            paint = "bold underline black on bright_white" if name in marked else paint
+            paint = "bold black on bright_white" if name in marked else self._paint(pieces[-1])
+            if place >= self.columns and self._pieces(place - self.columns) not in ([], pieces):
+                # A line tells a piece from the one below it.
+                lines[self.is_tall].stylize_before("underline")
         for line in lines:
             line.truncate(self.square, overflow="crop")
             line.align("center", self.square)

@@ -16,7 +16,7 @@ from bulawa.problems import harmless
 WIDEST = 100
 _NARROWEST = 40
 _PIPED_HEIGHT = 50
-_WIDEST_COLUMN = 40
+_WIDEST_COLUMN = 52
 _NARROWEST_TEXT = 24
 _ERASE_SCROLLBACK = "\x1b[3J"
 
