@@ -90,8 +90,10 @@ def _rows(name: str, text: str, delimiter: str) -> list[list[str]]:
     try:
         # The added empty line is a row of its own, unless an open quotation has swallowed it.
         for cells in _reader(io.StringIO(text + "\n"), delimiter):
-            if any(cells) and len(rows) >= ROWS:
-                raise too_large(name, tr("{count} rows", count=ROWS))
+            if len(rows) >= ROWS:
+                if any(cells):
+                    raise too_large(name, tr("{count} rows", count=ROWS))
+                del rows[ROWS:]
             for column, cell in enumerate(cells, 1):
                 if "\n" in cell and _holds_rows(cell, delimiter, len(cells)):
                     raise _unclosed(name, len(rows) + 1, column)

@@ -10,13 +10,15 @@ from typing import Any
 import openpyxl
 
 from bulawa.sheets import WORKBOOK_BYTES
-from bulawa.sheets.grid import COLUMNS, ROWS, Tab, tidy, too_large, trimmed
+from bulawa.sheets.grid import ROWS, Tab, tidy, too_large, trimmed
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.words import tr
 
 # Pictures pasted into a workbook are never unpacked, and do not count toward this.
 UNPACKED_BYTES = 12_000_000
 TABS = 100
+# Formatting alone can make a small file stand for billions of empty cells.
+CELLS = 2_500_000
 
 _ESCAPED = re.compile("_x(00[01][0-9A-F])_")
 _UNCALCULATED = re.compile(rb"(?:</f>|<f[^<>]*/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
@@ -59,27 +61,23 @@ def _cells(name: str, data: bytes, *, formulas: bool) -> list[Tab]:
     )
     if len(book.worksheets) > TABS:
         raise too_large(name, tr("{count} tabs", count=TABS))
-    tabs = []
+    tabs, visited = [], 0
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             # Some programs record a wrong size, which would hide rows.
             sheet.reset_dimensions()
             rows: list[list[str]] = []
             for number, row in enumerate(sheet.iter_rows(), 1):
-                cells = trimmed(name, [_text(each) for each in _used(row)])
+                visited += 1 + len(row)
+                if visited > CELLS:
+                    raise too_large(name, tr("{count} cells, formatted ones included", count=CELLS))
+                cells = trimmed(name, list(map(_text, row))) if row else []
                 if cells and number > ROWS:
                     raise too_large(name, tr("{count} rows", count=ROWS))
-                if number > 2**20:
-                    break
                 if number <= ROWS:
                     rows.append(cells)
             tabs.append(Tab(" ".join(tidy(sheet.title).split()), rows))
     return tabs
-
-
-def _used(row: Any) -> Any:
-    """Formatting can stretch a row over thousands of empty cells."""
-    return row if any(each.value is not None for each in row[COLUMNS:]) else row[:COLUMNS]
 
 
 def _text(cell: Any) -> str:

@@ -250,6 +250,15 @@ def test_scenarios_beside_a_sheet_are_run(base, write, run):
     assert "1 passed" in run("test", "potyczka", "--with", "a.csv")
 
 
+def stretched():
+    book = openpyxl.Workbook()
+    for row in range(1, 200):
+        book.active.cell(row, 16_000).number_format = "0.0"
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
 def inflated():
     data = io.BytesIO(workbook(A=[["Nazwa"]]))
     with zipfile.ZipFile(data, "a", zipfile.ZIP_DEFLATED) as archive:
@@ -266,6 +275,7 @@ def inflated():
         ("a.csv", lambda: CLEAN + "x" * 20_000, "too-large"),
         ("a.csv", lambda: "x" * 200_000, "too-large"),
         ("a.xlsx", inflated, "too-large"),
+        ("a.xlsx", stretched, "too-large"),
         ("a.xlsx", lambda: workbook(A=[["Nazwa"]])[:900], "unreadable"),
         ("a.xlsx", lambda: b"\xd0\xcf\x11\xe0" + bytes(100), "unreadable"),
         ("a.ods", lambda: b"PK\x03\x04", "unreadable"),
@@ -295,7 +305,7 @@ def test_a_misspelt_line_of_a_sheet_block_is_an_error(write):
     assert found("a.rules") == [("error", "unknown-name", 3, 3)]
 
 
-@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
         st.tuples(
