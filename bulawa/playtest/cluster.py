@@ -2,6 +2,8 @@
 lost worker's batches again elsewhere."""
 
 import logging
+import operator
+import pkgutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -20,6 +22,9 @@ class _Cluster:
         self._client, self._wait, self._plan, self._notify = client, wait, plan, notify
         self._running: set[Any] = set()
         self._had_workers = True
+        # Workers look the function up by name, so that the scheduler needs no Bulawa.
+        name = f"{play_packed.__module__}:{play_packed.__name__}"
+        self._play = client.submit(pkgutil.resolve_name, name)
 
     def room(self) -> int:
         threads: int = sum(self._client.nthreads().values())
@@ -29,7 +34,8 @@ class _Cluster:
         return max(1, threads)
 
     def submit(self, games: range) -> None:
-        self._running.add(self._client.submit(play_packed, self._plan, games, pure=False))
+        future = self._client.submit(operator.call, self._play, self._plan, games, pure=False)
+        self._running.add(future)
 
     def collect(self) -> list[Done]:
         try:
@@ -55,7 +61,8 @@ def cluster(plan: Plan, address: str, notify: Callable[[str], None]) -> Iterator
         raise BulawaError(message) from None
     dask: Any = distributed
     # Dask logs tracebacks for what is told here in a line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -67,7 +74,8 @@ def cluster(plan: Plan, address: str, notify: Callable[[str], None]) -> Iterator
     except (Exception, CancelledError) as error:
         # Whatever a worker raised arrives here: a missing package, another version, no compiler.
         message = tr(
-            "the cluster failed: {why}\nEvery worker needs this version of Bulawa and of Python.",
+            "the cluster failed: {why}\nCheck that its scheduler runs, and that every worker has "
+            "this version of Bulawa and of Python.",
             why=str(error) or type(error).__name__,
         )
         raise BulawaError(message) from None
