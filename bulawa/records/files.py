@@ -25,15 +25,18 @@ class _Damaged(Exception):
     pass
 
 
-def write(path: str | os.PathLike[str], record: Record) -> None:
+def write(path: str | os.PathLike[str], record: Record, *, rewinds: bool = False) -> None:
     """Writes the whole file or none of it, and only where `check_target` allows."""
-    check_target(path, record)
+    check_target(path, record, rewinds=rewinds)
     text = json.dumps(_document(record), indent=1, ensure_ascii=False) + "\n"
     save(Path(path), text.encode("utf-8", "backslashreplace"))
 
 
-def check_target(path: str | os.PathLike[str], record: Record) -> None:
-    """A record may take the place of a finished one, or of an earlier save of the same game."""
+def check_target(path: str | os.PathLike[str], record: Record, *, rewinds: bool = False) -> None:
+    """A record may take the place of a finished one, or of an earlier save of the same game.
+
+    With `rewinds`, that save may have steps that have since been taken back.
+    """
     folder = os.path.dirname(os.path.abspath(path))
     if not os.path.isdir(folder):
         raise RecordError(tr("cannot write {file}: its folder does not exist", file=path))
@@ -46,7 +49,8 @@ def check_target(path: str | os.PathLike[str], record: Record) -> None:
             "{file} exists and is not a record that can be replaced; choose another name", file=path
         )
         raise RecordError(message) from None
-    if old.ending.status == "unfinished" and _identity(old) != _identity(record):
+    goes_on = rewinds or record.steps[: len(old.steps)] == old.steps
+    if old.ending.status == "unfinished" and not (goes_on and _identity(old) == _identity(record)):
         message = tr(
             "{file} holds another game, which is unfinished; "
             "go on with it by --resume, or choose another name",

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -18,26 +19,26 @@ class Keeper:
     def __init__(self, path: Path | None) -> None:
         self.path = path
 
-    def keep(self, record: records.Record, path: Path | None = None) -> Path:
-        """Saves to the file named, or the game's own, or a new one here. Raises BulawaError."""
-        path = path or self.path or _unused(Path(), record)
-        records.write(path, record)
-        self.path = path
-        return path
+    def keep(self, record: records.Record) -> Path:
+        """Saves to the game's own file, or to a new one here. Raises BulawaError."""
+        return self._adopt(self.path or _unused(Path(), record), record)
 
     def rescue(self, record: records.Record) -> tuple[Path, BulawaError | None]:
         """Saves wherever that can be done. The error is why it was not where expected."""
         try:
             return self.keep(record), None
         except BulawaError as error:
-            try:
-                return self.keep(record, _unused(Path(), record)), error
-            except BulawaError:
-                try:
-                    folder = user_data_path("bulawa", ensure_exists=True)
-                except OSError:
-                    raise error from None
-                return self.keep(record, _unused(folder, record)), error
+            with suppress(BulawaError):
+                return self._adopt(_unused(Path(), record), record), error
+            with suppress(BulawaError, OSError):
+                folder = user_data_path("bulawa", ensure_exists=True)
+                return self._adopt(_unused(folder, record), record), error
+            raise
+
+    def _adopt(self, path: Path, record: records.Record) -> Path:
+        records.write(path, record, rewinds=True)
+        self.path = path
+        return path
 
 
 def _unused(folder: Path, record: records.Record) -> Path:

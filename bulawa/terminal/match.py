@@ -16,6 +16,7 @@ from bulawa.terminal.scene import Scene, Style
 from bulawa.terminal.story import Story
 from bulawa.terminal.table import Tabletop
 from dsl import limits
+from dsl.program import Holder, Zone
 from dsl.words import tr
 from interpreter import log
 
@@ -87,8 +88,8 @@ class Match:
         swept = [
             zone.place
             for zone in before._engine.program.zones
-            if zone.place and zone.gathered is not None and not is_grid(zone.place)
-            if before._s.zones[zone.gathered] and not after._s.zones[zone.gathered]
+            if zone.place and not is_grid(zone.place)
+            if _has_pieces(before, zone) and not _has_pieces(after, zone)
         ]
         table = Tabletop(Scene(before, self.style, eye), self.seats, self.size)
         return [part for places in dict.fromkeys(swept) for part in table.area(places)]
@@ -119,6 +120,11 @@ class Match:
             journal.read = min(journal.read, len(journal.lines))
             journal.lines.append(Text("  " + tr("A move was taken back."), "dim"))
         return None
+
+
+def _has_pieces(state: State, zone: Zone) -> bool:
+    holders = state.players if zone.holder is Holder.PLAYER else 1
+    return any(state._s.zones[zone.base : zone.base + holders * zone.stride])
 
 
 def _has_learnt(before: State, after: State) -> bool:

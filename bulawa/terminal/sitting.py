@@ -6,7 +6,8 @@ from pathlib import Path
 from rich.console import RenderableType
 from rich.text import Text
 
-from bulawa.errors import BulawaError, RuleFault
+from bulawa import records
+from bulawa.errors import BulawaError
 from bulawa.terminal import reading
 from bulawa.terminal.commands import command_in, help_lines
 from bulawa.terminal.display import Display
@@ -182,8 +183,6 @@ class Sitting:
             return
         try:
             self.display.show(*self._answer(name, rest, menus[-1], scene))
-        except RuleFault:
-            raise
         except BulawaError as error:
             self.display.show(Text(str(error)))
 
@@ -211,9 +210,11 @@ class Sitting:
             journal = match.journals[scene.eye if self.takes_turns else self.watcher]
             count = int(rest) if rest.isascii() and rest.isdigit() else _LOG_LINES
             return journal.lines[-count:] or [Text(tr("Nothing has happened yet."))]
+        if name == "save" and rest:
+            records.write(path := Path(rest.strip('"')), match.now.record(match.seats))
+            return [saved(path)]
         if name == "save":
-            path = Path(rest.strip('"')) if rest else None
-            return [saved(self.keeper.keep(match.now.record(match.seats), path))]
+            return [saved(self.keeper.keep(match.now.record(match.seats)))]
         return help_lines()
 
 

@@ -220,8 +220,8 @@ class _Passage:
         elif source.is_deck and target.seat != NONE and not target.in_play and not target.is_deck:
             self._aside(seat, tr("draws {cards}", cards=_LIST)).items.append(voice.face(glimpse))
         elif target.piece != NONE:
-            holder = voice.value(voice.plan.any_piece, target.piece)
-            self._aside(seat, _LIST + ARROW + holder).items.append(voice.face(glimpse))
+            onto = voice.value(voice.plan.any_piece, target.piece)
+            self._aside(seat, _LIST + ARROW + onto).items.append(voice.face(glimpse))
         elif place := voice.place(glimpse._replace(zone=event.target)):
             name = voice.face(glimpse) if event.source == p.GONE else self._piece(glimpse)
             self._aside(seat, _LIST).items.append(name + ARROW + place)

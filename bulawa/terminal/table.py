@@ -153,7 +153,7 @@ class Tabletop:
         if not pieces:
             return Text("·", "dim")
         self.detailed.update(pieces)
-        lines = []
+        lines: list[Text] = []
         for row in scene.rows(pieces):
             fits = joined(row).cell_len <= room
             lines += [joined(row)] if fits else filter(None, [joined(row[:2]), row[2]])

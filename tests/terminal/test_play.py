@@ -202,3 +202,39 @@ def test_dice_are_shown_as_rolled(run, expansion):
     output = run(f"play {extra} {PERSON} --record game.json", "pass").stdout
     rolls = [each.removeprefix("chance: ") for each in steps("game.json")[1:4]]
     assert "[{}] [{}] [{}]".format(*rolls) in output
+
+
+def test_a_named_save_stays_as_it_was_and_the_record_follows_an_undo(run):
+    lines = ("a1", "save before.json", "b1", "undo", "c1")
+    run(f"play tic_tac_toe {PEOPLE} --record game.json", *lines)
+    assert steps("before.json") == ["player_1: claim a1"]
+    assert steps("game.json") == ["player_1: claim a1", "player_2: claim c1"]
+
+
+def test_a_long_track_shows_only_its_occupied_places(run, expansion):
+    extra = expansion(
+        "place Mile: row of 40\neach Mile has:\n  mud: number\n"
+        "the table has:\n  zone road at each Mile: in play\n"
+        'setup: create "Lancer" in road at top of miles for first_player\n'
+    )
+    result = run(f"play {extra} {PERSON}")
+    output = result.stdout + result.stderr
+    assert re.search(r"^  40  Lancer \(Red\)", output, re.MULTILINE)
+    assert "39" not in output
+
+
+def test_an_endless_rule_stops_a_game_against_the_search_with_a_record(run, expansion):
+    extra = expansion("after pass:\n  while yes: gain 0 coins\n")
+    result = run(f"play {extra} --seed 1", "consult", "hint", "pass")
+    assert (result.exit_code, "endless-loop" in result.stdout) == (1, True)
+    assert records.read("duel-1.json").ending.detail == "endless-loop"
+
+
+def test_places_that_are_swept_clean_out_of_sight_are_shown_first(run, expansion):
+    extra = expansion(
+        "forbid consult\nforbid pass if you are not first_player and your line is empty\n"
+        "forbid deploy if you are not first_player and your line is not empty\n"
+        "after pass if you are not first_player: move line to spent\n"
+    )
+    output = run(f"play {extra} {PERSON}", "pass").stdout
+    assert re.search("│ (Warden|Żniwiarz)", output)

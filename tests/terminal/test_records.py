@@ -136,7 +136,8 @@ def test_a_truncated_record_says_so(run, folder):
 
 def test_a_record_never_replaces_another_file_or_an_unfinished_game(run, folder):
     run("play duel.rules --seat human --seat random --seed 2 --record saved.json")
-    for name in ("duel.rules", "saved.json"):
+    run("play duel.rules --seat human --seat random --seed 1 --record begun.json", "consult")
+    for name in ("duel.rules", "saved.json", "begun.json"):
         before = (folder / name).read_bytes()
         result = run(f"play duel.rules {BOTS} --record {name}")
         assert (result.exit_code, result.stdout) == (2, "")
