@@ -67,7 +67,7 @@ def _free_path(name: str, suffixes: Sequence[str]) -> Path:
     if os.path.lexists(path):
         raise BulawaError(tr("{file} exists, and is left as it is; give another name", file=path))
     if path.suffix == SUFFIX and path.stem in bundled():
-        # `of grunwald` would find the new file, in this folder, rather than the game.
+        # Files in this folder that build on that name would find the new file instead.
         raise BulawaError(
             tr("{name} is the name of a bundled game or expansion; give another", name=path.stem)
         )
