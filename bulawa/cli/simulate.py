@@ -112,12 +112,17 @@ def command(
     with progress_bar(playtest.plan.games) as advance:
         run = running.run(playtest.plan, _place(playtest, jobs, address), advance)
     report = Report.of(playtest, run, len(armies), folder)
-    if as_json:
-        print_json(report.as_json())
-    else:
-        terminal.show(report)
-    if path and run.totals.games:
-        page.write(path, report)
+    has_page = path is not None and run.totals.games > 0
+    # Neither a closed pipe nor a file that cannot be written may lose the other half of the result.
+    try:
+        if path and has_page:
+            page.write(path, report)
+    finally:
+        if as_json:
+            print_json(report.as_json())
+        else:
+            terminal.show(report)
+    if has_page:
         _notify(tr("The report is in {file}: open it in a browser.", file=path))
     elif not (as_json or request.cards) and playtest.plan.program.armies:
         click.echo(tr("To see what each card is worth, add: --report report.html"))

@@ -19,6 +19,7 @@ Tone = Literal["problem", "note", "fine"]
 TOLERANCE = 0.2
 _MANY_DRAWS = 0.25
 _PAIRINGS_TOLD = 4
+_SAYS_NOTHING = 0.5
 
 
 @frozen
@@ -52,10 +53,14 @@ def _pairings(summary: Summary) -> Iterator[Finding]:
         if not each.is_mirror and any(s.estimate.differs_from(summary.fair) for s in each.sides)
     ]
     unfair = [each for each in summary.overall if each.estimate.differs_from(summary.fair)]
-    yield from (_overall(each, summary.fair) for each in unfair)
-    uneven.sort(key=lambda pairing: -max(side.estimate.value for side in pairing.sides))
-    yield from (_uneven(each, summary.fair) for each in uneven[:_PAIRINGS_TOLD])
-    if more := len(uneven[_PAIRINGS_TOLD:]):
+    overall = [_overall(each, summary.fair) for each in unfair]
+    yield from overall
+    # A side that is out of line with all the others explains its own pairings.
+    culprits = {each.subject for each in overall if each.tone == "problem"}
+    untold = [each for each in uneven if not any(side.name in culprits for side in each.sides)]
+    untold.sort(key=lambda pairing: -max(side.estimate.value for side in pairing.sides))
+    yield from (_uneven(each, summary.fair) for each in untold[:_PAIRINGS_TOLD])
+    if more := len(untold[_PAIRINGS_TOLD:]):
         headline = tr("More pairings are uneven: {count}", count=more)
         yield Finding("imbalance", "note", None, headline, tr("The table has them all."))
     if (even := [each for each in pairings if each not in uneven]) and (uneven or not unfair):
@@ -74,7 +79,8 @@ def _overall(side: Rate, fair: float) -> Finding:
 
 def _share(side: Rate, fair: float) -> str:
     return tr(
-        "Its share of the wins is {share}, where {fair} would be fair.",
+        "{side} takes {share} of the wins, where {fair} would be fair.",
+        side=side.name,
         share=percent_within(side.estimate),
         fair=percent(fair, 0),
     )
@@ -111,6 +117,8 @@ def _even(pairings: Sequence[PairingResult], fair: float, *, are_all: bool) -> F
     headline = (
         tr("No imbalance was found") if are_all else tr("The other pairings show no imbalance")
     )
+    if high - low > _SAYS_NOTHING and are_all:
+        headline = tr("These are too few games to judge the balance")
     return Finding("no-imbalance", "fine" if is_close else "note", None, headline, detail)
 
 
@@ -172,6 +180,8 @@ def _comparison(other: Comparison) -> Iterator[Finding]:
     sign = 1 if subject else -1
     sentences = []
     shifts = [each for each in other.shifts if each.change.differs_from(0)]
+    # A side that met only one opponent would just repeat that one's news.
+    shifts = [each for each in shifts if 1.5 * each.games > max(s.games for s in shifts)]
     for shift in shifts[:1] if len(other.shifts) == 2 else shifts:
         old, new = (shift.here, shift.there)[::sign]
         sentences.append(

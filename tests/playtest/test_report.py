@@ -107,13 +107,13 @@ def test_the_page_stands_alone_and_keeps_names_as_text(run, marked_up):
     assert "svg" in page.tags and not page.tags & {"script", "img", "i", "link"}
     assert not page.attributes & {"src", "href"}
     for shown in (page.text, " ".join(result.stdout.split())):
-        assert "<script>A & [red]B is too strong against Rival" in shown
+        assert "<script>A & [red]B is stronger than the others" in shown
         assert "played without their text: <img src=x> {{ 7 * 7 }}" in shown
         assert "Bots: greedy" in shown and "favour=rival shifts the balance" in shown
         assert '"Boaster" (<script>A & [red]B) has dead text' in shown
         assert '"Priceless" (<script>A & [red]B) is a dead card' in shown
     assert "</td><i>Shout." in page.text
-    assert page.text.index("is too strong") < page.text.index("Who wins")
+    assert page.text.index("is stronger") < page.text.index("Who wins")
 
 
 def test_the_page_speaks_polish_and_replaces_an_earlier_report(run, marked_up):
