@@ -57,6 +57,11 @@ def exists(value: c.Expr) -> c.Expr:
     return binary("!=", value, NOTHING)
 
 
+def unchecked(value: c.Expr) -> c.Expr:
+    """`value`, for a use in which it may be nothing after all."""
+    return value.value if isinstance(value, c.Present) else value
+
+
 def negate(operand: c.Expr) -> c.Expr:
     if isinstance(operand, c.Const):
         return c.Const(int(not operand.value))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dsl import ast, ops
 from dsl import code as c
+from dsl import ops
 from dsl import program as p
 from dsl.check import secrets, selectors, streams
 from dsl.check.game import Game
@@ -136,19 +136,18 @@ def _sees(_: Scope, _span: Span, player: Value, piece: Value) -> Value:
 
 
 def _player_of(scope: Scope, fact: c.Fact, piece: Value) -> Value:
-    """Only a piece that starts on the table, or is created there, can be nobody's."""
-    game = scope.game
-    shared = game.table_cards or ast.Create in game.node_classes
-    return Value(Maybe(PLAYER) if shared else PLAYER, c.About(fact, piece.code))
+    of = Maybe(PLAYER) if scope.game.has_neutral_pieces else PLAYER
+    return Value(of, c.About(fact, piece.code))
 
 
 def _yours(scope: Scope, span: Span, piece: Value) -> Value:
-    return Value(YES_OR_NO, ops.equal(c.About(c.Fact.CONTROLLER, piece.code), scope.you(span)))
+    you = ops.unchecked(scope.you(span))
+    return Value(YES_OR_NO, ops.equal(c.About(c.Fact.CONTROLLER, piece.code), you))
 
 
 def _enemy(scope: Scope, span: Span, piece: Value) -> Value:
     controller = c.About(c.Fact.CONTROLLER, piece.code)
-    other = ops.binary("!=", controller, scope.you(span))
+    other = ops.binary("!=", controller, ops.unchecked(scope.you(span)))
     return Value(YES_OR_NO, ops.logic("and", other, ops.exists(controller)))
 
 

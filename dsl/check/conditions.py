@@ -140,7 +140,7 @@ def _comparison(scope: Scope, node: ast.Comparison, subject: ast.Expr, left: Che
     other = expressions.narrowed(scope, expressions.check(scope, right))
     if isinstance(other, Stream) or common(value.type, other.type) is None:
         raise expressions.wrong_type(scope, right.span, other.type, definite(value.type))
-    return ops.equal(value.code, other.code)
+    return ops.equal(ops.unchecked(value.code), ops.unchecked(other.code))
 
 
 def _membership(scope: Scope, subject: ast.Expr, left: Checked, right: ast.Expr) -> c.Expr:

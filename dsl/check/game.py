@@ -172,6 +172,11 @@ class Game:
     def any_piece(self) -> Piece:
         return Piece(frozenset(range(len(self.kinds))), "piece")
 
+    @property
+    def has_neutral_pieces(self) -> bool:
+        """Only a piece that starts on the table, or is created there, can be nobody's."""
+        return bool(self.table_cards) or ast.Create in self.node_classes
+
     def kind(self, name: ast.Name) -> KindSymbol:
         for kind in self.kinds:
             if kind.name == name.text:

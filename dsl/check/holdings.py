@@ -254,7 +254,7 @@ def check_limits(game: Game) -> None:
                 with game.attempt():
                     scope = Scope(game, holding.origin, holding.node.name.text)
                     name = "player" if holding.of == PLAYER else "holder"
-                    holder = scope.take([p.Parameter(name, holding.of or NUMBER)])
+                    holder = scope.take([p.Parameter(name, holding.of or NUMBER)], trait.span)
                     most = expressions.number(scope, trait.most)
                     function = game.zone_limits[by_span[holding.node.span]]
                     game.out.functions[function] = scope.function(holder, trait.span, most)

@@ -11,6 +11,7 @@ from dsl.check.scope import Scope
 from dsl.check.symbols import Origin, Override, RuleSymbol, Stage, StepSymbol
 from dsl.check.values import Statements, Value
 from dsl.diagnostics import Span, mistake
+from dsl.finish.graph import nodes
 from dsl.types import NUMBER, PLAYER, YES_OR_NO, Many, Piece, Type
 from dsl.words import tr
 
@@ -78,7 +79,7 @@ def lasting(scope: Scope, node: ast.Lasting | ast.Permanent | ast.Trigger) -> St
             )
         phase.endings.add(node.until)
         ends = ending(phase, node.until, scope.you(node.span) if yours else ops.ZERO)
-    you = scope.you(node.span) if scope.knows("you") else ops.NOTHING
+    you = ops.unchecked(scope.you(node.span)) if scope.knows("you") else ops.NOTHING
     this = scope.find(ast.Name(node.span, "this"))
     source = this.code if isinstance(this, Value) else ops.NOTHING
     body: Statements = []
@@ -221,7 +222,9 @@ def _clause(
     head = _head(scope, node)
     target = _target(scope, head, span)
     probe = scope.inner()
-    slots = probe.take(target.parameters)
+    slots = probe.take(target.parameters, span)
+    if stands and scope.outer is None and origin.army is None and game.has_neutral_pieces:
+        scope.names["you"] = Value(PLAYER, _you_of_a_card(scope, you, target, slots, span))
     if not stands and "you" in probe.names:
         scope.names["you"] = probe.names["you"]
     pattern = patterns.match(scope, head.name, head.arguments, target.parameters, slots)
@@ -235,6 +238,8 @@ def _clause(
         tests += [expressions.condition(scope, condition)] if condition else []
     effect = _effect(scope, node, head, target)
     bound = head.bound and expressions.number(scope, head.bound)
+    if stands and scope.outer is None and _needs_you(scope, you, [*tests, bound], effect):
+        tests.insert(0, ops.exists(you))
     parameters = [source, you, *slots, *(local for _, local in scope.captured)]
 
     def function(value: c.Expr, *, gives_list: bool = False) -> int:
@@ -276,6 +281,24 @@ def _clause(
     )
     target.overrides.append(override)
     return override, pattern.bound or ops.NOTHING
+
+
+def _you_of_a_card(
+    scope: Scope, you: c.Local, target: RuleSymbol | StepSymbol, slots: list[c.Local], span: Span
+) -> c.Expr:
+    """On a card that is nobody's, `you` is the player whom the rule or the event is about."""
+    if target.parameters and target.parameters[0].type == PLAYER:
+        return ops.conditional(ops.exists(you), you, slots[0])
+    return scope.somebody(you, span)
+
+
+def _needs_you(
+    scope: Scope, you: c.Local, parts: list[c.Expr | None], effect: Statements | Value | None
+) -> bool:
+    """Whether a clause makes no sense without a controller, and so must wait for one."""
+    code = [*parts, *([effect.code] if isinstance(effect, Value) else effect or ())]
+    found = nodes(each for each in code if each and scope.game.has_neutral_pieces)
+    return any(isinstance(each, c.Present) and each.value == you for each in found)
 
 
 def _effect(

@@ -112,7 +112,7 @@ def _check_base(game: Game, rule: RuleSymbol) -> Type:
     node = rule.node
     assert node
     scope = Scope(game, rule.origin, rule.name, Eye.YOURS, in_rule=True)
-    parameters = scope.take(rule.parameters)
+    parameters = scope.take(rule.parameters, rule.span)
     checked = expressions.narrowed(scope, expressions.check(scope, node.value))
     if checked.type == NOTHING:
         raise expressions.wrong_type(scope, node.value.span, NOTHING, tr("a value"))

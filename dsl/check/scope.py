@@ -99,8 +99,9 @@ class Scope:
                 return found.code == player
         return False
 
-    def take(self, parameters: Sequence[Parameter]) -> list[c.Local]:
-        """Binds a routine's parameters. `you` is its first player, or its first piece's."""
+    def take(self, parameters: Sequence[Parameter], span: Span | None = None) -> list[c.Local]:
+        """Binds a routine's parameters. `you` is its first player, or its first piece's. If that
+        is nobody's, using `you` is a fault at `span`."""
         slots = [self.locals.new() for _ in parameters]
         for position, (parameter, slot) in enumerate(zip(parameters, slots, strict=True)):
             of = parameter.type
@@ -109,10 +110,17 @@ class Scope:
             self.names[parameter.name] = Value(of, slot)
         typed = list(zip((each.type for each in parameters), slots, strict=True))
         players: list[c.Expr] = [slot for of, slot in typed if of == PLAYER]
-        players += [c.About(c.Fact.CONTROLLER, slot) for of, slot in typed if isinstance(of, Piece)]
+        if pieces := [slot for of, slot in typed if isinstance(of, Piece) and not players]:
+            controller = c.About(c.Fact.CONTROLLER, pieces[0])
+            players = [self.somebody(controller, span) if span else controller]
         if players:
             self.names["you"] = Value(PLAYER, players[0])
         return slots
+
+    def somebody(self, controller: c.Expr, span: Span) -> c.Expr:
+        if not self.game.has_neutral_pieces:
+            return controller
+        return c.Present(controller, self.site(span))
 
     def site(self, span: Span) -> int:
         return assembly.add(self.game.out.sites, Site(span, self.within))

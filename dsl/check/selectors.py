@@ -126,7 +126,7 @@ def in_play(scope: Scope, kind: Piece, place: Value | None, span: Span) -> Strea
 
 def controlled_by(stream: Stream, player: c.Expr) -> Stream:
     return streams.filtered(
-        stream, lambda each: ops.equal(c.About(c.Fact.CONTROLLER, each), player)
+        stream, lambda each: ops.equal(c.About(c.Fact.CONTROLLER, each), ops.unchecked(player))
     )
 
 

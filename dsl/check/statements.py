@@ -228,6 +228,9 @@ def bind(scope: Scope, name: ast.Name, of: Type, code: c.Expr) -> c.Assign:
 def _leave(scope: Scope, node: ast.Give | ast.Stop | ast.EndPhase) -> Statements:
     if isinstance(node, ast.EndPhase):
         phase = scope.game.phase(node.phase)
+        if phase.result:
+            message = tr("{phase} has a result, so it ends with give", phase=phase.name)
+            raise mistake("misplaced", message, node.span)
         if phase.winding_up is None:
             phase.winding_up = scope.game.out.reserve_procedure()
         wind_up = c.Run(phase.winding_up, (), scope.site(node.span))

@@ -47,7 +47,7 @@ def default_result(of: Type | None) -> c.Expr:
 
 def check_body(game: Game, step: StepSymbol, body: ast.Block) -> None:
     scope = Scope(game, step.origin, step.name, step=step, gives=step.result)
-    parameters = scope.take(step.parameters)
+    parameters = scope.take(step.parameters, step.span)
     code = statements.block(scope, body)
     if step.result:
         code.append(c.Return(default_result(step.result)))
