@@ -77,8 +77,7 @@ def test_an_option_needs_a_value():
 
 
 def test_scenarios_are_found_in_a_copy_and_fail_when_a_rule_changes(tmp_path):
-    for path in (GAMES / "classics").glob("kuhn.*"):
-        shutil.copy(path, tmp_path)
+    shutil.copytree(GAMES / "classics", tmp_path, dirs_exist_ok=True)
     copy = tmp_path / "kuhn.rules"
     status, before = as_json("test", copy)
     assert (status, before["failed"], before["passed"] > 0) == (0, 0, True)

@@ -97,7 +97,7 @@ def _opening(scope: Scope, step: StepSymbol, arguments: Sequence[c.Expr]) -> Sta
     player = arguments[0] if arguments and step.parameters[0].type == PLAYER else ops.NOTHING
     body: Statements = [ops.act(c.Op.BEGIN, step.index, player)] if step.sort == "phase" else []
     for until in sorted(step.endings - {"until end of"}):
-        ends = overrides.ending(step, until, player if "your" in until else ops.ZERO)
+        ends = overrides.ending(step, until, player)
         then = overrides.ending(step, "until end of") if "end" in until else ops.NOTHING
         body.append(ops.act(c.Op.EXPIRE, ends, then))
     return body + [line for index in step.clears for line in variables.clear(scope, index)]

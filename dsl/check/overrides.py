@@ -28,16 +28,15 @@ CLAUSES = (
     ast.Trigger,
 )
 _UNTIL = {
-    "until start of": 0,
-    "until end of": 1,
-    "until start of your next": 2,
-    "until end of your next": 2 + limits.PLAYERS,
+    "until end of": 0,
+    "until start of your next": 1,
+    "until end of your next": 1 + limits.PLAYERS,
 }
 
 
 def ending(phase: StepSymbol, until: str, player: c.Expr = ops.ZERO) -> c.Expr:
     """The `ends` of the entries that last until then."""
-    return ops.offset(p.NEVER + 1 + phase.index * (2 + 2 * limits.PLAYERS) + _UNTIL[until], player)
+    return ops.offset(p.NEVER + 1 + phase.index * (1 + 2 * limits.PLAYERS) + _UNTIL[until], player)
 
 
 def this_type(game: Game, origin: Origin) -> Piece:
@@ -237,7 +236,7 @@ def _clause(
     with game.attempt():
         tests += [expressions.condition(scope, condition)] if condition else []
     effect = _effect(scope, node, head, target)
-    bound = head.bound and expressions.number(scope, head.bound)
+    bound = expressions.number(scope, head.bound) if head.bound else None
     if stands and scope.outer is None and _needs_you(scope, you, [*tests, bound], effect):
         tests.insert(0, ops.exists(you))
     parameters = [source, you, *slots, *(local for _, local in scope.captured)]

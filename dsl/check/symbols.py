@@ -175,4 +175,3 @@ class ArmySymbol:
     cards: dict[int, int] = Factory(dict)
     lines: list[ast.Node] = Factory(list)
     standing: list[Standing] = Factory(list)
-    broken: bool = False
