@@ -118,11 +118,11 @@ class Table:
         return None if armies is None else self._engines[version].lay_out(armies, logged=False)
 
     def _results(self, version: int, start: State, games: range) -> _Results:
-        back, seeds = self._backs[version], self.plan.seeds(games)
+        back = self._backs[version]
         seats = self._seats(self.plan.seating(games.start))
         if isinstance(back, Interpreted):
-            return _Results.of(back.play_games(start, seats, seeds))
-        flat, decisions, first, faulted = back.play_many(start, seats, seeds)
+            return _Results.of(back.play_games(start, seats, self.plan.seeds(games)))
+        flat, decisions, first, faulted = back.play_many(start, seats, self.plan.numbers(games))
         returns: list[tuple[int, ...] | None] = list(zip(*[iter(flat)] * len(seats), strict=True))
         if any(faulted):
             returns = [None if bad else each for each, bad in zip(returns, faulted, strict=True)]

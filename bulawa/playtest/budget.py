@@ -19,7 +19,7 @@ _GUIDED = 12
 _UNGUIDED_WORK, _FEWEST_UNGUIDED, _MOST_UNGUIDED = 400_000, 100, 10_000
 
 # In processor seconds: with two cores, and after compiling, a run ends within about a minute.
-_SECONDS_WITH_COMPARISONS = 80
+_SECONDS_WITH_COMPARISONS = 70
 _SECONDS_WITHOUT = 20
 _FEWEST_GAMES, _MOST_GAMES = 20, 10_000
 

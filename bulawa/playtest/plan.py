@@ -68,7 +68,11 @@ class Plan:
     def seating(self, game: int) -> Seating:
         return Seating(*divmod(game % self.round, self.players))
 
-    def seeds(self, games: range) -> range:
+    def seeds(self, games: range) -> list[int]:
+        return list(self.numbers(games))
+
+    def numbers(self, games: range) -> range:
+        """What the games' seeds are made from."""
         # Hashed, or the runs with seeds 1 and 2 would share all their games but one.
         first = int.from_bytes(blake2b(str(self.seed).encode(), digest_size=5).digest(), "big")
         return range(first + games.start, first + games.stop, games.step)
