@@ -30,7 +30,9 @@ def whole_games(games, cache, options):
         for players in game.players
     }
     # The interpreter takes far longer over a large game, so that gets a smaller share.
-    weights = {name: 1 / (60 + len(each.program.code.blocks)) ** 2 for name, each in engines.items()}
+    weights = {
+        name: 1 / (60 + len(each.program.code.blocks)) ** 2 for name, each in engines.items()
+    }
     left, total = games, 0
     for name in sorted(engines, key=weights.get):
         count = max(2, round(left * weights[name] / sum(weights.values())))
@@ -55,7 +57,9 @@ def scenarios(cache, options):
 
 def generated(armies, cache, options):
     for seed in range(armies):
-        engine = bulawa.load(lockstep.write_generated_army(cache / "cards.rules", seed, 20))._engine(2)
+        engine = bulawa.load(
+            lockstep.write_generated_army(cache / "cards.rules", seed, 20)
+        )._engine(2)
         twin = lockstep.Lockstep(Native(engine.plan, cache, options))
         for game in range(8):
             lockstep.compare_game(twin, game, [len(engine.program.armies) - 1] * 2)

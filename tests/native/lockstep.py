@@ -143,12 +143,16 @@ def compare_outcome(engine, native, seats, seed, armies=None):
     except Fault as error:
         fault = error
     if fault or played.fault:
-        expected, found = ((each.args, each.stack) if each else None for each in (fault, played.fault))
+        expected, found = (
+            (each.args, each.stack) if each else None for each in (fault, played.fault)
+        )
     else:
         expected = (tuple(engine.returns(s)), pack(s, native.survey))
         found = (played.returns, table.packed())
     if (tuple(positions), expected) != (played.positions, found):
-        raise Disagreement(f"seed {seed}: the interpreter has {positions}, {fault!r}; C has {played}")
+        raise Disagreement(
+            f"seed {seed}: the interpreter has {positions}, {fault!r}; C has {played}"
+        )
     return played
 
 
