@@ -51,15 +51,14 @@ def whole_games(games, cache, options):
 def scenarios(cache, options):
     files = [[path] for path in lockstep.runnable(ROOT / "tests" / "language")]
     files += [[path, *scenario_files(path)] for path in bundled().values()]
-    steps = sum(lockstep.compare_scenarios(names, cache, options) for names in files)
+    programs = (each for names in files for each in lockstep.scenario_programs(names))
+    steps = lockstep.compare_scenarios(programs, cache, options)
     print(f"the scenarios of {len(files)} games and test files agree, in {steps:,} steps")
 
 
 def generated(armies, cache, options):
     for seed in range(armies):
-        engine = bulawa.load(
-            lockstep.write_generated_army(cache / "cards.rules", seed, 20)
-        )._engine(2)
+        engine = lockstep.generated_engine(cache, seed, 20)
         twin = lockstep.Lockstep(Native(engine.plan, cache, options))
         for game in range(8):
             lockstep.compare_game(twin, game, [len(engine.program.armies) - 1] * 2)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from bulawa import bot
+from bulawa import RulesError, bot, load
 from bulawa.building import build, link_files
 from bulawa.library import Shelf
 from dsl.check.scenarios import settings_used
@@ -19,6 +19,7 @@ from interpreter.faults import Fault
 from interpreter.native.engine import Native, Table
 from interpreter.native.matches import bot_seed
 from interpreter.native.packing import pack
+from interpreter.plan import Plan
 from interpreter.state import Status
 
 QUICK = ("-O0",)
@@ -156,13 +157,18 @@ def compare_outcome(engine, native, seats, seed, armies=None):
     return played
 
 
-def compare_scenarios(names, cache, options=QUICK):
-    """Plays the scenarios of those files in both back ends. Gives the steps that were compared."""
-    linked, compared = link_files(names, Shelf()), 0
-    for group in settings_used(linked):
-        engine = build(linked, Settings(), scenarios=group).engine
-        lockstep = Lockstep(Native(engine.plan, cache, options))
-        for scenario in engine.program.scenarios:
+def scenario_programs(names):
+    linked = link_files(names, Shelf())
+    groups = settings_used(linked)
+    return [build(linked, Settings(), scenarios=group).engine.program for group in groups]
+
+
+def compare_scenarios(programs, cache, options=QUICK):
+    """Plays their scenarios in both back ends. Gives the steps that were compared."""
+    compared = 0
+    for program in programs:
+        lockstep = Lockstep(Native(Plan.of(program), cache, options))
+        for scenario in program.scenarios:
             scenarios.run(lockstep, scenario)
         compared += lockstep.compared
     return compared
@@ -174,18 +180,30 @@ def runnable(folder):
     return [path for path, text in texts.items() if "\nscenario " in text and "error[" not in text]
 
 
-def write_generated_army(path, seed, count):
-    """A Grunwald army of cards whose texts are made at random from the phrasebook."""
+def generated_engine(folder, seed, count):
+    """Grunwald with one more army, whose cards' texts are made at random from the phrasebook."""
     readers = Readers(link_files(["grunwald"], Shelf()))
     numbers = {"Commander": "maces 6, draw 3", "Unit": "swords 2, cost 1", "Tactic": "cost 0"}
-    lines = ['expansion "Generated" of grunwald', 'army "Generated":']
+    head = ['expansion "Generated" of grunwald', 'army "Generated":']
+    cards = []
     for kind, fields in numbers.items():
         texts = sorted(set(examples.random_texts(readers.reader("en", kind), seed, count)))
         for number, text in enumerate(texts):
             escaped = text.replace('"', '\\"')
-            lines += [f'  {kind} "{kind} {number}": {fields}', f'    text en "{escaped}"']
-    path.write_text("\n".join([*lines, '  4 x Unit "Czeladź obozowa"']), encoding="utf-8")
-    return path
+            cards.append(f'  {kind} "{kind} {number}": {fields}\n    text en "{escaped}"')
+    filling = ['  4 x Unit "Czeladź obozowa"', '  2 x Commander "Chief": maces 5, draw 3']
+    path = folder / "generated.rules"
+    while True:
+        path.write_text("\n".join([*head, *cards, *filling]), encoding="utf-8")
+        try:
+            return load(path)._engine(2)
+        except RulesError as error:
+            # A sentence can be well made and yet not fit its card. Each card has two lines.
+            lines = {each.line for each in error.diagnostics if each.severity == "error"}
+            unfit = {(line - len(head) - 1) // 2 for line in lines}
+            if not unfit <= set(range(len(cards))):
+                raise
+            cards = [card for at, card in enumerate(cards) if at not in unfit]
 
 
 def run_with_sanitizers(*arguments, **options):

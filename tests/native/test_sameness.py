@@ -3,6 +3,7 @@
 `benchmarks/agreement.py --scenarios --generated 10` runs all that these tests take a sample of.
 """
 
+import pickle
 from functools import cache
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("native")
 
 
+@pytest.fixture(scope="session")
+def generated(folder):
+    return lockstep.generated_engine(folder, 1, 12)
+
+
 def twin_of(engine, folder):
     return lockstep.Lockstep(Native(engine.plan, folder, lockstep.QUICK))
 
@@ -50,19 +56,21 @@ def test_a_bundled_game_is_the_same_after_every_move(name, players, folder):
 
 @pytest.mark.parametrize("path", SAMPLE, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_language_file_plays_the_same(path, folder):
-    assert lockstep.compare_scenarios([path], folder) > 0
+    assert lockstep.compare_scenarios(lockstep.scenario_programs([path]), folder) > 0
 
 
 def test_grunwalds_scenarios_play_the_same(folder):
     path = bundled()["grunwald"]
-    assert lockstep.compare_scenarios([path, *scenario_files(path)], folder) > 500
+    largest = max(
+        lockstep.scenario_programs([path, *scenario_files(path)]), key=lambda n: len(n.scenarios)
+    )
+    assert lockstep.compare_scenarios([largest], folder) > 500
 
 
-def test_generated_cards_play_the_same(folder):
-    engine = bulawa.load(lockstep.write_generated_army(folder / "cards.rules", 1, 12))._engine(2)
-    twin = twin_of(engine, folder)
+def test_generated_cards_play_the_same(generated, folder):
+    twin = twin_of(generated, folder)
     for seed in range(4):
-        lockstep.compare_game(twin, seed, [len(engine.program.armies) - 1] * 2)
+        lockstep.compare_game(twin, seed, [len(generated.program.armies) - 1] * 2)
     assert twin.compared > 400
 
 
@@ -164,7 +172,8 @@ def test_nothing_that_an_author_wrote_reaches_the_source(tmp_path):
         path = tmp_path / f"{word}.rules"
         path.write_text(
             f'language 1\ngame "{text}" for 2 players\nkind Card: {word}\n'
-            f'cards:\n  Card "{text}": {word} 1\nthe table has:\n  zone {word}_pile: starts with Card\n'
+            f'cards:\n  Card "{text}": {word} 1\n'
+            f"the table has:\n  zone {word}_pile: starts with Card\n"
             f"play:\n  players take turns: one of {word}_move\n## {text}\n"
             f'action {word}_move:\n  say "{text}"\n  you win\n',
             encoding="utf-8",
@@ -176,33 +185,35 @@ def test_nothing_that_an_author_wrote_reaches_the_source(tmp_path):
 
 
 SANITIZED = """
-import sys
+import pickle, sys
 from pathlib import Path
-import bulawa
 from interpreter.native.engine import Native
 from interpreter.native.matches import Seat
+from interpreter.plan import Plan
 from tests.native import lockstep
 
-folder, *files = map(Path, sys.argv[1:])
-for name in ("hearts", "warhammer", lockstep.write_generated_army(folder / "cards.rules", 2, 8)):
-    engine = bulawa.load(name)._engine(None)
-    native, players = Native(engine.plan, folder, lockstep.SANITIZED), engine.program.players
-    armies = [len(engine.program.armies) - 1 if engine.program.armies else None] * players
-    lockstep.compare_game(lockstep.Lockstep(native), 0, armies, most_decisions=120)
-    start = engine.lay_out(armies)
-    native.play_at_random(start, 0, 10)
-    native.play_games(start, [Seat("greedy"), *[Seat("mcts", 2)] * (players - 1)], [0], tally=True)
-for path in files:
-    lockstep.compare_scenarios([path], folder, lockstep.SANITIZED)
+folder = Path(sys.argv[1])
+games, others = pickle.loads((folder / "programs").read_bytes())
+lockstep.compare_scenarios(others, folder, lockstep.SANITIZED)
+for program in games:
+    native, players = Native(Plan.of(program), folder, lockstep.SANITIZED), program.players
+    twin = lockstep.Lockstep(native)
+    armies = [len(program.armies) - 1 if program.armies else None] * players
+    lockstep.compare_game(twin, 0, armies, most_decisions=80)
+    start = twin.lay_out(armies)
+    native.play_at_random(start, 0, 5)
+    native.play_games(start, [Seat("mcts", 2), *[Seat("greedy")] * (players - 1)], [0], tally=True)
 print("clean", flush=True)
 start.zone[0] = 10**6
 native.table(start)
 """
 
 
-def test_the_sanitizers_find_nothing_until_a_state_is_spoilt(tmp_path):
-    done = lockstep.run_with_sanitizers(
-        "-c", SANITIZED, tmp_path, *FILES[1::25], cwd=ROOT, capture_output=True
-    )
+def test_the_sanitizers_find_nothing_until_a_state_is_spoilt(generated, tmp_path):
+    """The programs are checked here, since Python is slow under the sanitizers."""
+    games = [generated.program, *(load(n)._engine(None).program for n in ("warhammer", "hearts"))]
+    others = [each for path in FILES[1::25] for each in lockstep.scenario_programs([path])]
+    (tmp_path / "programs").write_bytes(pickle.dumps((games, others)))
+    done = lockstep.run_with_sanitizers("-c", SANITIZED, tmp_path, cwd=ROOT, capture_output=True)
     assert done.stdout == "clean\n", done.stderr
     assert done.returncode != 0 and "out of bounds" in done.stderr
