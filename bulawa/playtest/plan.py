@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 from attrs import frozen
 
 from dsl.program import Program
-from interpreter.native.matches import Seat
+from interpreter.native.matches import Seat, scrambled
 
 
 @frozen
@@ -69,7 +69,7 @@ class Plan:
         return Seating(*divmod(game % self.round, self.players))
 
     def seeds(self, games: range) -> list[int]:
-        return list(self.numbers(games))
+        return list(map(scrambled, self.numbers(games)))
 
     def numbers(self, games: range) -> range:
         """What the games' seeds are made from."""

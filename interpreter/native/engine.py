@@ -67,24 +67,24 @@ class Native:
         return [table.play_game(seats, seed, tally) for seed in seeds]
 
     def play_many(
-        self, start: State, seats: Sequence[Seat], seeds: range
+        self, start: State, seats: Sequence[Seat], numbers: range
     ) -> tuple["array[int]", "array[int]", "array[int]", "array[int]"]:
-        """The same games in one call, as columns: their returns end to end, their decisions, their
-        first players, and whether each faulted."""
+        """The games whose seeds are those numbers, `scrambled`, in one call. Gives columns: their
+        returns end to end, their decisions, their first players, and whether each faulted."""
         table, players = self.table(start), self.program.players
         table.keep_start()
-        reports, width = table.play_games(seats, seeds, False), _REPORTED + players
-        returns = _zeros(len(seeds) * players)
+        reports, width = table.play_many(seats, numbers), _REPORTED + players
+        returns = _zeros(len(numbers) * players)
         for seat in range(players):
             returns[seat::players] = reports[_REPORTED + seat :: width]
         return returns, reports[0::width], reports[1::width], reports[2::width]
 
-    def play_at_random(self, start: State, first_seed: int, games: int) -> tuple[int, int]:
+    def play_at_random(self, start: State, first_number: int, games: int) -> tuple[int, int]:
         """Playouts as a search makes them. Gives the sums of their decisions and of the first
         seat's returns."""
         table, totals = self.table(start), _zeros(2, "q")
         table.keep_start()
-        table.call("play_at_random", c_uint64(first_seed), games, _address(totals))
+        table.call("play_at_random", c_uint64(first_number), games, _address(totals))
         return totals[0], totals[1]
 
 
@@ -146,17 +146,21 @@ class Table:
         position = self.call("choose_move", BOTS.index(seat.bot), seat.iterations, byref(state))
         return state.value, position
 
-    def play_games(self, seats: Sequence[Seat], seeds: range, tally: bool) -> "array[int]":
+    def _bots(self, seats: Sequence[Seat]) -> "array[int]":
         if len(seats) != self._program.players:
             raise ValueError(f"{len(seats)} seats for {self._program.players} players")
-        bots = array("i", [n for seat in seats for n in (BOTS.index(seat.bot), seat.iterations)])
-        reports = _zeros(len(seeds) * (_REPORTED + len(seats)))
-        start, step = c_uint64(seeds.start), c_uint64(seeds.step)
-        self.call("play_games", _address(bots), start, step, len(seeds), tally, _address(reports))
+        return array("i", [n for seat in seats for n in (BOTS.index(seat.bot), seat.iterations)])
+
+    def play_many(self, seats: Sequence[Seat], numbers: range) -> "array[int]":
+        bots, reports = self._bots(seats), _zeros(len(numbers) * (_REPORTED + len(seats)))
+        start, step = c_uint64(numbers.start), c_uint64(numbers.step)
+        self.call("play_many", _address(bots), start, step, len(numbers), _address(reports))
         return reports
 
     def play_game(self, seats: Sequence[Seat], seed: int, tally: bool) -> Played:
-        decisions, first, faulted, *returns = self.play_games(seats, range(seed, seed + 1), tally)
+        bots, report = self._bots(seats), _zeros(_REPORTED + len(seats))
+        self.call("play_game", _address(bots), c_uint64(seed), tally, _address(report))
+        decisions, first, faulted, *returns = report
         fault = self.fault() if faulted else None
         positions = tuple(self.call("latest_positions")[:decisions])
         tallies = self._tallies() if tally else {}

@@ -46,6 +46,14 @@ class Played:
     tallies: dict[tuple[int, int], Tally]
 
 
+def scrambled(number: int) -> int:
+    """The seed of the game with that number, by SplitMix64's mixing. The games of evenly spaced
+    seeds are alike enough to mislead statistics."""
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        number = (number ^ number >> shift) * multiplier & (1 << 64) - 1
+    return (number ^ number >> 31) >> 16
+
+
 def bot_seed(seed: int, seat: int) -> int:
     """The seed of a seat's bot, in the game with that seed."""
     return seed * limits.PLAYERS + seat

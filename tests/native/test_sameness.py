@@ -16,7 +16,7 @@ from interpreter.engine import Engine
 from interpreter.native import engine as native_engine
 from interpreter.native.emit import emit
 from interpreter.native.engine import Native
-from interpreter.native.matches import Seat, swap_card
+from interpreter.native.matches import Seat, scrambled, swap_card
 from interpreter.native.packing import pack
 from interpreter.native.survey import survey
 from interpreter.state import Status
@@ -121,7 +121,7 @@ def test_columns_tell_what_single_games_do(folder):
     engine = load("leduc")._engine(None)
     native, start = Native(engine.plan, folder, lockstep.QUICK), engine.lay_out([None, None])
     seats, seeds = [Seat("mcts", 20), Seat("random")], range(7, 100, 3)
-    games = native.play_games(start, seats, seeds, tally=True)
+    games = native.play_games(start, seats, map(scrambled, seeds), tally=True)
     returns, decisions, first, faulted = native.play_many(start, seats, seeds)
     assert list(returns) == [each for game in games for each in game.returns]
     assert list(zip(decisions, first, faulted, strict=True)) == [(n.decisions, 0, 0) for n in games]

@@ -99,7 +99,7 @@ static State *new_game(Table *table, uint64_t seed, int32_t remembers, int32_t c
 }
 
 /* `seats` has each seat's bot and iterations. */
-static void play_game(Table *table, const int32_t *seats, uint64_t seed, int32_t counts_cards, int32_t *report) {
+EXPORT void play_game(Table *table, const int32_t *seats, uint64_t seed, int32_t counts_cards, int32_t *report) {
   uint64_t generators[PLAYERS];
   int32_t searches = 0, first = NONE;
   for (int32_t seat = 0; seat < PLAYERS; seat++) {
@@ -123,9 +123,16 @@ static void play_game(Table *table, const int32_t *seats, uint64_t seed, int32_t
     report[REPORTED + seat] = s->status == OVER ? s->cells[RETURN_CELLS + seat] : 0;
 }
 
-EXPORT void play_games(Table *table, const int32_t *seats, uint64_t seed, uint64_t step, int32_t games, int32_t counts_cards, int32_t *reports) {
-  for (; games; games--, seed += step, reports += REPORTED + PLAYERS)
-    play_game(table, seats, seed, counts_cards, reports);
+/* As in interpreter/native/matches.py. */
+static uint64_t scrambled(uint64_t number) {
+  number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9u;
+  number = (number ^ number >> 27) * 0x94D049BB133111EBu;
+  return (number ^ number >> 31) >> 16;
+}
+
+EXPORT void play_many(Table *table, const int32_t *seats, uint64_t number, uint64_t step, int32_t games, int32_t *reports) {
+  for (; games; games--, number += step, reports += REPORTED + PLAYERS)
+    play_game(table, seats, scrambled(number), 0, reports);
 }
 
 EXPORT const int32_t *latest_positions(Table *table) { return table->positions; }
@@ -145,8 +152,9 @@ EXPORT int32_t latest_tallies(Table *table, int32_t *numbers) {
 }
 
 /* Whole random games, as a search plays them. Adds up their decisions and first seat's returns. */
-EXPORT void play_at_random(Table *table, uint64_t seed, int32_t games, int64_t *totals) {
-  for (; games; games--, seed++) {
+EXPORT void play_at_random(Table *table, uint64_t number, int32_t games, int64_t *totals) {
+  for (; games; games--, number++) {
+    uint64_t seed = scrambled(number);
     State *s = new_game(table, seed, 0, 0);
     s->chooser = seeded(~seed);
     s->random_until = MOST_DECISIONS;
