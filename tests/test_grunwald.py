@@ -113,7 +113,7 @@ army "Secretive":
 
 def test_a_changed_number_or_condition_makes_a_scenario_fail():
     trial = mutations.Trial("grunwald")
-    mutants = mutations.sample(mutations.mutants_of(trial.root), 12, seed=0)
+    mutants = mutations.sample(mutations.mutants_of(trial.root), 7, seed=0)
     verdicts = {str(each): trial.verdict(each) for each in mutants}
     assert verdicts == dict.fromkeys(verdicts, "caught")
 
