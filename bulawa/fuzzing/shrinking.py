@@ -18,6 +18,7 @@ _STEPS = 40_000
 _SECONDS = 5
 _TRIES_OF_AN_ENDING = 6
 _FRUITLESS_ROUNDS = 3
+_SHORT_ENOUGH = 4
 
 
 def shrink(engine: Engine, armies: Sequence[int | None], found: Trial, watchdog: Watchdog) -> Trial:
@@ -47,7 +48,8 @@ class _Shrinker:
         self.until = time.process_time() + _SECONDS
 
     def can_go_on(self) -> bool:
-        return bool(self.best.steps) and self.steps_left > 0 and time.process_time() < self.until
+        is_long = self.best.state.decisions > _SHORT_ENOUGH
+        return is_long and self.steps_left > 0 and time.process_time() < self.until
 
     def keep_endings(self) -> None:
         """The cause is most often among the last few steps."""

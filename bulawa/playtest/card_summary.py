@@ -113,7 +113,7 @@ def _result(
 def _verdict(card: CardResult, group: Sequence[CardResult]) -> Verdict | None:
     counts, worth, beyond = card.counts, card.worth, card.beyond_peers
     if worth and beyond and worth.low > 0 and beyond.low > 0 and worth.value >= _MUCH:
-        # Among tactics that the bots can hardly use, an ordinary card would stand out too.
+        # In a kind that the bots can hardly use, an ordinary card would stand out too.
         ordinary = median(each.worth.value / each.copies for each in group if each.worth)
         least = _outstanding([each for each in group if each.kind == card.kind])
         if worth.value / card.copies >= max(least, _RATIO * ordinary):

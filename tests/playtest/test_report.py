@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 from itertools import product
 from math import comb
 from pathlib import Path
+from statistics import pvariance
 
 import pytest
 
@@ -13,6 +14,7 @@ from bulawa.playtest.batches import Table
 from bulawa.playtest.design import Request, design
 from bulawa.playtest.statistics import POINT, Sample
 from bulawa.playtest.summary import summarise
+from interpreter import pcg
 
 HERE = Path(__file__).parent
 DUEL = HERE / "duel.rules"
@@ -56,6 +58,19 @@ def test_reports_on_two_copies_of_one_army_seldom_show_any_difference():
         rates = [*summary.pairings[0].sides, *summary.seats, summary.starter]
         false_alarms += any(rate.estimate.differs_from(0.5) for rate in rates)
     assert false_alarms <= 300 * statistics.RISK
+
+
+def test_the_games_of_a_run_have_independent_luck():
+    """With evenly spaced seeds, some tosses vary twice as much as a coin's, and some half."""
+    plan = design(bulawa.load(DUEL), Request({}, engine="interpreter"), print).plan
+    heads = [[0] * 100 for _ in range(30)]
+    for game, seed in enumerate(plan.seeds(range(0, 6 * 20_000, 6))):
+        generator = pcg.seeded(seed)
+        for counts in heads:
+            generator, toss = pcg.below(generator, 2)
+            counts[game // 200] += toss
+    # Of 100 samples, the variance is within 0.55 and 1.6 times the true one in 999 cases of 1000.
+    assert all(0.55 < pvariance(counts, 100) / 50 < 1.6 for counts in heads)
 
 
 def test_the_overpowered_and_the_dead_card_of_a_sheet_are_singled_out(run):
