@@ -19,6 +19,9 @@ FOLLOW_UPS = 12
 RIPE = 32
 TREE_DEPTH = 64
 MOST_EDGES = 1 << 20
+# After this many decisions a game is most likely in a loop that pays. From then on a bot only
+# glances at each move, so that the game reaches the limit on decisions in seconds, not in hours.
+LONG_GAME = 3_000
 
 
 def estimate_of(program: Program) -> int | None:

@@ -37,7 +37,9 @@ def choose(engine: Engine, s: State, seat: Seat, generator: int) -> tuple[int, i
     """The bot's generator afterwards, and the position of its move, which is one of several."""
     generator, seed = pcg.below(generator, _SEEDS)
     search = _Search(engine, s, seed)
-    if seat.bot == "greedy":
+    if s.decisions >= estimates.LONG_GAME:
+        search.sweep(1, Playout.try_greedily)
+    elif seat.bot == "greedy":
         search.sweep(seat.iterations, Playout.try_greedily)
     else:
         search.halve(seat.iterations)

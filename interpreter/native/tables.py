@@ -20,7 +20,7 @@ _LIMITS = "PLAYERS COLLECTION EFFECTS MOVES STEPS DECISIONS DEPTH RULE_DEPTH".sp
 _SHARED = ("PUBLIC_EYE", "REFEREE_EYE", "ALL_EYES", "RETURN_CELLS", "GONE", "WITH_SOURCE")
 _OF_SEARCH = (
     *("WIN", "HORIZON", "LONGEST_PLAYOUT", "FEW_MOVES", "GAUGED_FROM", "GLANCES", "FOLLOW_UPS"),
-    *("RIPE", "TREE_DEPTH", "MOST_EDGES"),
+    *("RIPE", "TREE_DEPTH", "MOST_EDGES", "LONG_GAME"),
 )
 
 # No table of a state holds more numbers than this. Memory that is not used is never touched.

@@ -109,6 +109,24 @@ def test_a_move_or_an_estimate_that_faults_does_not_stop_a_search(tmp_path, nati
     )
 
 
+def test_a_loop_that_pays_ends_as_a_fault_and_is_not_searched_to_the_last(tmp_path):
+    path = tmp_path / "mint.rules"
+    path.write_text(
+        'language 1\ngame "Mint" for 2 players\neach player has:\n  coins: number\n'
+        "play:\n  players take turns: any number of mint\n"
+        "rule estimate(player) = your coins - 1000 * coins of opponent\n"
+        "action mint: gain 1 coins\n"
+    )
+    engine = bulawa.load(path)._engine(2)
+    start = engine.lay_out([None, None])
+    [played] = native_for(engine).play_games(start, [Seat("mcts", 4)] * 2, [0])
+    assert played.fault.code == "endless-game"
+    engine.begin(start, engine.program.main)
+    start.decisions = 50_000
+    for native in (True, False):
+        assert bulawa.bot("mcts", 0, 10**8, native=native).position(engine, start) == 0
+
+
 @pytest.mark.parametrize("iterations", [0, -1, 2.5, "many", 10**12])
 def test_a_budget_that_cannot_be_is_refused(iterations):
     with pytest.raises(bulawa.SettingError, match="whole number from 1 to 100,000,000"):

@@ -190,6 +190,7 @@ from pathlib import Path
 from interpreter.native.engine import Native
 from interpreter.native.matches import Seat
 from interpreter.plan import Plan
+from interpreter.state import Status
 from tests.native import lockstep
 
 folder = Path(sys.argv[1])
@@ -199,10 +200,12 @@ for program in games:
     native, players = Native(Plan.of(program), folder, lockstep.SANITIZED), program.players
     twin = lockstep.Lockstep(native)
     armies = [len(program.armies) - 1 if program.armies else None] * players
-    lockstep.compare_game(twin, 0, armies, most_decisions=80)
+    s = lockstep.compare_game(twin, 0, armies, most_decisions=40)
+    assert s.status == Status.DECISION
     start = twin.lay_out(armies)
     native.play_at_random(start, 0, 5)
-    native.play_games(start, [Seat("mcts", 2), *[Seat("greedy")] * (players - 1)], [0], tally=True)
+    native.play_games(start, [Seat("random")] * players, [0], tally=True)
+    native.table(s).choose(Seat("mcts", 150), 1)
 print("clean", flush=True)
 start.zone[0] = 10**6
 native.table(start)
@@ -214,6 +217,8 @@ def test_the_sanitizers_find_nothing_until_a_state_is_spoilt(generated, tmp_path
     games = [generated.program, *(load(n)._engine(None).program for n in ("warhammer", "hearts"))]
     others = [each for path in FILES[1::25] for each in lockstep.scenario_programs([path])]
     (tmp_path / "programs").write_bytes(pickle.dumps((games, others)))
-    done = lockstep.run_with_sanitizers("-c", SANITIZED, tmp_path, cwd=ROOT, capture_output=True)
+    done = lockstep.run_with_sanitizers(
+        "-c", SANITIZED, tmp_path, cwd=ROOT, capture_output=True, timeout=900
+    )
     assert done.stdout == "clean\n", done.stderr
     assert done.returncode != 0 and "out of bounds" in done.stderr

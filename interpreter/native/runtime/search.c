@@ -262,7 +262,9 @@ static int32_t choose(Search *search, const State *s, int32_t bot, int32_t itera
     search->candidates[position] = search->candidates[at];
     search->candidates[at] = (Candidate){0, position};
   }
-  if (bot == GREEDY)
+  if (s->decisions >= LONG_GAME)
+    sweep(search, count, 0);
+  else if (bot == GREEDY)
     while (iterations--) sweep(search, count, 0);
   else
     count = halve(search, count, iterations);
