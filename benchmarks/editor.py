@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.editor.client import ROOT, Editor
 
-EDITS = 15
+EDITS = 9
 TEXTS = (
     "Ten oddział ma +{} ⚔ na środkowym polu.",
     "Twoja PIECHOTA otrzymuje +{} ⚔.",

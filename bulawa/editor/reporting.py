@@ -43,10 +43,11 @@ class Reporter:
 
     def _report_edited(self) -> None:
         edited, self._edited = self._edited & self._workspace.texts.keys(), set()
-        self._later(_PAUSE_SECONDS, self._report_all)
         for analysis in set(map(self._workspace.analysis_of, edited)):
             self._quick[analysis.root] = self._located(analysis, analysis.diagnostics)
         self._publish(edited)
+        # Only now, or a slow check would use up the pause and hold back the next keystroke.
+        self._later(_PAUSE_SECONDS, self._report_all)
 
     def _report_all(self) -> None:
         for analysis in set(map(self._workspace.analysis_of, self._workspace.texts)):
