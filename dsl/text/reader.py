@@ -142,8 +142,9 @@ class Parser:
             return Reading(VALUES[NUMBER], (), text.value)
         words = text.text if isinstance(text, ast.Text) else str(text.value)
         signs = {key: sign for key, sign in self.book.signs.items() if f"{{{key}}}" not in holes}
+        keywords = tuple(k for k, term in self.book.terms.items() if k.isupper() and not term.sign)
         for tongue in (TONGUES[name] for name in tongues):
-            lexicon = Lexicon(tongue, tuple(name for name in self.book.terms if name.isupper()))
+            lexicon = Lexicon(tongue, keywords)
             tokens = split(words, tongue, signs)
             try:
                 found = self.chart(tokens, lexicon, sort, phrase.kinds or None, holes).results
