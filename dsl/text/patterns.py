@@ -14,7 +14,7 @@ from dsl.text.tokens import key_of
 from dsl.words import tr
 
 _PART = re.compile(r"\{[^{}]*\}|#\w+|(?:[^\W\d_]|['~/])+|[0-9]+|\S")
-_GAP = re.compile(r"\{(\w+)((?:#\w+)*)((?:!\w+)*)(?::(\w+))?\}")
+_GAP = re.compile(r"\{(\w+)((?:[#!]\w+)*)(?::(\w+))?\}")
 
 
 @frozen
@@ -101,9 +101,8 @@ def _unpaired(text: ast.Text) -> Mistake:
 @lru_cache(maxsize=8192)
 def _single(part: str) -> Part | None:
     if gap := _GAP.fullmatch(part):
-        return Gap(
-            gap[1], frozenset(gap[2].split("#")[1:]), frozenset(gap[3].split("!")[1:]), gap[4]
-        )
+        marks, barred = (frozenset(re.findall(sign + r"(\w+)", gap[2])) for sign in "#!")
+        return Gap(gap[1], marks, barred, gap[3])
     if part[0] in "()[]{}":
         return None
     if part in ",;":
