@@ -5,8 +5,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from bulawa.fuzzing import probes
-from bulawa.fuzzing.probes import Probe
+from bulawa.playtest import probes
 from dsl import code as c
 from dsl.diagnostics import Span
 from dsl.finish.graph import function_calls, nodes
@@ -92,9 +91,9 @@ class Watcher:
                     yield event.card
         yield from (card for card, zone in zip(s.card, s.zone, strict=True) if piles[zone].in_play)
 
-    def _observe(self, _note: c.Note, probe: int, arguments: tuple[int, ...]) -> None:
+    def _observe(self, note: c.Note, index: int, _arguments: tuple[int, ...]) -> None:
         self._reports += 1
-        (self._used if probe == Probe.RULE else self._fired).add(arguments[0])
+        (self._used if note is c.Note.ENTER else self._fired).add(index)
 
 
 def _rules_of_play(program: Program) -> Iterator[int]:

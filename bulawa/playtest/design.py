@@ -10,6 +10,7 @@ from bulawa.errors import BulawaError, SettingError
 from bulawa.game import Game
 from bulawa.playtest import budget, settings
 from bulawa.playtest.plan import Pairing, Plan, Seating, Version, pairings
+from bulawa.playtest.probes import with_card_probes
 from bulawa.playtest.workers import cores
 from dsl.diagnostics import nearest
 from dsl.program import Program
@@ -61,6 +62,8 @@ def design(game: Game, request: Request, notify: Callable[[str], None]) -> Playt
     others = [(settings.with_options(game, dict([each])), each) for each in _varied(game, request)]
     versions = [(game, None), *([(request.before, None)] if request.before else []), *others]
     engines = tuple(settings.engine(each, players) for each, _ in versions)
+    if request.cards:
+        engines = (Engine(with_card_probes(engines[0].program)), *engines[1:])
     program, added = engines[0].program, settings.added_files(game)
     new = [index for index, army in enumerate(program.armies) if army.span.file in added]
     efforts = {name: request.iterations or budget.iterations(name, engines[0]) for name in bots}

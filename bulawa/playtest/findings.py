@@ -19,6 +19,7 @@ Tone = Literal["problem", "note", "fine"]
 TOLERANCE = 0.2
 _MANY_DRAWS = 0.25
 _PAIRINGS_TOLD = 4
+_SLIGHT = 0.05
 _SAYS_NOTHING = 0.5
 
 
@@ -127,6 +128,19 @@ def _cards(group: CardGroup) -> Iterator[Finding]:
         name = tr('"{card}"', card=card.shown_name) + (f" ({group.army})" if group.army else "")
         if finding := _card(card, name):
             yield finding
+    slight = {
+        card.shown_name: card.worth.high
+        for card in group.cards
+        if card.worth and not card.verdict and card.worth.low <= 0 and card.worth.high < _SLIGHT
+    }
+    if slight and group.army:
+        headline = tr("Some cards of {army} show no worth", army=group.army)
+        detail = tr(
+            "In these bots' hands, each adds at most {most} points over a blank card: {cards}.",
+            most=number(100 * max(slight.values()), 1),
+            cards=", ".join(slight),
+        )
+        yield Finding("slight-cards", "note", group.army, headline, detail)
 
 
 def _card(card: CardResult, name: str) -> Finding | None:

@@ -125,6 +125,32 @@ action trade(coin in your hand, beast in your hand):
         assert played == {"Summoned": 2, "Sold": 0, "Paid": 2}
 
 
+@pytest.mark.parametrize("engine", ["native", "interpreter"])
+def test_a_text_has_worked_only_if_it_did_something(run, engine):
+    cards = """Card "Acts": power 1
+  after lay(this): draw from your deck to your hand
+Card "Boosts": power 1
+  after lay(this):
+    until end of turn: add 1 to might(this)
+    draw from your deck to your hand if might(this) is 9
+Card "Waits": power 1
+  set might(this) to 2
+  after lay(this):
+    if power of this is 9: draw from your deck to your hand
+Card "Promises": power 1
+  after lay(this):
+    until end of turn: add 1 to might(this) if power of this is 9
+Card "Repeats": power 1
+  keep might(this) at least 1"""
+    game = expansion("texts.rules", cards.splitlines())
+    more = ("--seat", "random", "--games", 40, "--engine", engine)
+    result = run("simulate", game, "--cards", *more, *ALONE).json
+    counts = {each["name"]: each["counts"] for each in result["cards"] if each["army"] == "New"}
+    assert all(each["played"] for each in counts.values())
+    worked = {name: each["fired"] / each["played"] for name, each in counts.items()}
+    assert worked == {"Acts": 1, "Boosts": 1, "Waits": 0, "Promises": 0, "Repeats": 0}
+
+
 def test_an_option_is_compared_on_the_same_seeds(run):
     result = run("simulate", DUEL, "--vary", "favour", "--games", 600, *ALONE).json
     (comparison,) = result["comparisons"]

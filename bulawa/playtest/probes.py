@@ -1,7 +1,6 @@
 """Makes a Program report which of its parts are at work."""
 
 from collections.abc import Callable, Collection, Iterator
-from enum import IntEnum
 from itertools import pairwise
 from typing import cast
 
@@ -13,13 +12,6 @@ from dsl.program import Program
 from dsl.types import NONE
 
 _DEEDS = (c.Act, c.Store, c.Run, c.Ask, c.Pick, c.Unwind, c.Finish)
-
-
-class Probe(IntEnum):
-    """The index of a probe's Trace. Its one argument is the rule or the clause."""
-
-    RULE = 0  # a rule is asked, or a step, phase or action begins
-    CLAUSE = 1  # an override changes a value, or an event gets past its conditions and acts
 
 
 def events_with_deeds(program: Program) -> dict[int, int]:
@@ -46,17 +38,21 @@ def _bodies(code: c.Code) -> Iterator[tuple[int, c.Body]]:
     yield from ((each.procedure, each.body) for each in code.blocks)
 
 
-def with_probes(program: Program, rules: Collection[int], clauses: Collection[int]) -> Program:
-    """The same game, with a probe for each of the given rules and clauses, and no other Trace."""
+def with_probes(
+    program: Program, rules: Collection[int], clauses: Collection[int], quiet: Collection[c.Op] = ()
+) -> Program:
+    """The same game with only these Traces: ENTER when one of the rules is asked or begins, and
+    APPLY with the source when one of the clauses has an effect. An override has one if it changes
+    the value, and an event if it gets past its conditions to a deed that is not `quiet`."""
     code, doers = program.code, events_with_deeds(program)
     begun = {program.rules[each].procedure: each for each in rules}
 
     def marked(trace: c.Trace, spare: int) -> c.Body:
         if trace.note is c.Note.ENTER and trace.index in rules:
-            return (_probe(Probe.RULE, trace.index),)
+            return (c.Trace(c.Note.ENTER, trace.index),)
         if trace.note is not c.Note.APPLY or trace.index not in clauses:
             return ()
-        probe = _probe(Probe.CLAUSE, trace.index)
+        probe = evolve(trace, arguments=trace.arguments[:1])
         if value := _value_overridden(trace):
             return (c.If(c.Binary("!=", value, c.Local(spare)), (probe,)),)
         return () if trace.index in doers.values() else (probe,)
@@ -71,7 +67,9 @@ def with_probes(program: Program, rules: Collection[int], clauses: Collection[in
                         yield c.Assign(spare, value)
             for each in statements:
                 if isinstance(each, _DEEDS) and doers.get(owner) in clauses:
-                    yield _probe(Probe.CLAUSE, doers[owner])
+                    if not (isinstance(each, c.Act) and each.op in quiet):
+                        source = c.Local(code.procedures[owner].parameters[0])
+                        yield c.Trace(c.Note.APPLY, doers[owner], (source,))
                 yield from marked(each, spare) if isinstance(each, c.Trace) else (each,)
 
         return _rewritten(body, change)
@@ -81,7 +79,7 @@ def with_probes(program: Program, rules: Collection[int], clauses: Collection[in
         return evolve(each, value=cast(c.Return, returned).value, slots=each.slots + 1)
 
     def of_procedure(owner: int, body: c.Body, *, is_entry: bool) -> c.Body:
-        opening = (_probe(Probe.RULE, begun[owner]),) if is_entry and owner in begun else ()
+        opening = (c.Trace(c.Note.ENTER, begun[owner]),) if is_entry and owner in begun else ()
         return opening + probed(owner, body, NONE)
 
     entries = {each.entry for each in code.procedures}
@@ -99,9 +97,26 @@ def with_probes(program: Program, rules: Collection[int], clauses: Collection[in
     )
 
 
-def _probe(probe: Probe, subject: int) -> c.Trace:
-    # Any note would do, since no other Trace is left.
-    return c.Trace(c.Note.TRY, int(probe), (c.Const(subject),))
+def with_card_probes(program: Program) -> Program:
+    """The same game, in which a Trace means that a card's text did something.
+
+    So making a lasting effect is not traced, but only what that effect then does. Nor is what a
+    card with events says about itself, such as when it may be played.
+    """
+    clauses = program.clauses
+    with_events = {clauses[each].card for each in events_with_deeds(program).values()}
+    hooked = {each.clause for card in program.cards for each in card.standing}
+    for _, body in _bodies(program.code):
+        for node in nodes(body):
+            if isinstance(node, c.Act) and node.op is c.Op.ATTACH:
+                hooked.add(cast(c.Const, node.arguments[1]).value)
+    traced = {
+        index
+        for index, each in enumerate(clauses)
+        if each.card is not None
+        and (each.card not in with_events or index in hooked or each.verb not in ("set", "allow"))
+    }
+    return with_probes(program, (), traced, quiet=(c.Op.ATTACH, c.Op.MARK))
 
 
 def _value_overridden(trace: c.Trace) -> c.Expr | None:
