@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from platformdirs import user_cache_path
 
+from dsl.words import tr
 from interpreter.engine import Engine
 from interpreter.native.compiler import Unavailable
 from interpreter.native.engine import Native
@@ -21,6 +22,8 @@ def native_for(engine: Engine) -> Native:
                 _built[engine] = Native(engine.plan, user_cache_path("bulawa") / "native")
             except Unavailable as error:
                 _built[engine] = str(error)
+            except RecursionError:
+                _built[engine] = tr("these rules are nested too deeply to compile")
         built = _built[engine]
     if isinstance(built, str):
         raise Unavailable(built)

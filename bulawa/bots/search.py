@@ -144,7 +144,8 @@ class _Search:
     def _select(self, playout: Playout) -> int:
         """A move that was never tried, from a random one on; failing that, the most promising.
         The number of bits stands in for a logarithm, which machines round in different ways."""
-        s, start, bounds = playout.s, playout.any_move(), {}
+        s, start = playout.s, playout.any_move()
+        bounds: dict[int, float] = {}
         mean = self.sum / self.samples
         spread = sqrt(max(0.0, self.squares / self.samples - mean * mean))
         for position in (*range(start, len(s.moves)), *range(start)):

@@ -84,13 +84,16 @@ def load(source: str, cache: Path, options: Sequence[str] = OPTIMISED) -> Librar
         for command in compilers():
             try:
                 path = _install(_build(command, flags, source, Path(workshop.name)), folder, key)
-                library = Library(ctypes.CDLL(str(path)), path, tuple(notices))
+                library = Library(_open(path), path, tuple(notices))
             except (OSError, subprocess.SubprocessError) as error:
                 notices.append(_failure(command, error))
             else:
                 _prune(folder)
                 return library
-    remedy = tr("For the fast engine, install a C compiler: python -m pip install ziglang")
+    remedy = tr(
+        "For the fast engine, install the extra `native`, which is a C compiler: {command}",
+        command=subprocess.list2cmdline([sys.executable, "-m", "pip", "install", "ziglang"]),
+    )
     raise Unavailable(f"{'; '.join(notices) or tr('no C compiler was found')}. {remedy}")
 
 
@@ -127,6 +130,15 @@ def _install(built: Path, folder: Path, key: str) -> Path:
         if not path.exists():
             raise
     return path
+
+
+def _open(path: Path) -> ctypes.CDLL:
+    """A library that does not load, such as one for another processor, is not kept."""
+    try:
+        return ctypes.CDLL(str(path))
+    except OSError:
+        path.unlink()
+        raise
 
 
 def _failure(command: Sequence[str], error: Exception) -> str:

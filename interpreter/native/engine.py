@@ -96,7 +96,7 @@ class Table:
         self._memory = c_void_p(native.library.open_table())
         if not self._memory:
             raise MemoryError
-        weakref.finalize(self, native.library.close_table, self._memory).atexit = False  # type: ignore[misc]
+        weakref.finalize(self, native.library.close_table, self._memory).atexit = False
 
     def call(self, name: str, *arguments: object) -> Any:
         return getattr(self._library, name)(self._memory, *arguments)

@@ -97,6 +97,14 @@ def test_a_build_that_fails_says_why_and_leaves_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_library_that_does_not_load_is_not_kept(tmp_path, monkeypatch):
+    foreign = [sys.executable, "-c", "import sys; open(sys.argv[3], 'w').write('not a library')"]
+    monkeypatch.setattr(compiler, "compilers", lambda: iter([foreign]))
+    with pytest.raises(compiler.Unavailable, match="failed"):
+        compiler.load(SOURCE, tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_ziglang_is_the_way_where_the_system_has_no_compiler(tmp_path, monkeypatch):
     (tmp_path / "ziglang.py").touch()
     monkeypatch.syspath_prepend(tmp_path)

@@ -18,7 +18,8 @@ static void attach(State *s, int32_t site, int32_t hook, List fields) {
 }
 
 /* Drops a hook's entries that have both of those values in those fields. */
-static void drop(State *s, int32_t hook, int32_t field, int32_t value, int32_t other, int32_t also) {
+static void drop(State *s, int32_t hook, int32_t field, int32_t value, int32_t other,
+                 int32_t also) {
   Vector *vector = &s->hooks[hook];
   int32_t width = ENTRY_WIDTHS[hook], *start = s->pool + vector->start, *left = start;
   for (int32_t *entry = start, *end = start + vector->count; entry < end; entry += width) {

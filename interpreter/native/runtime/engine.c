@@ -40,7 +40,8 @@ static void play_out(State *s, int32_t decisions) {
   s->random_until = 0;
 }
 
-/* Works a function out into `result`. Whether that went without a fault; the state stays as it is. */
+/* Works a function out into `result`. Whether that went without a fault; the state stays as it is.
+ */
 static int32_t evaluate(State *s, int32_t function, int32_t argument, int32_t eye) {
   volatile int32_t steps = s->steps, status = s->status, worked = 0;
   s->eye = eye;

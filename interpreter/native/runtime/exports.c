@@ -14,7 +14,8 @@ enum { REPORTED_DECISIONS, REPORTED_FIRST, REPORTED_FAULT, REPORTED };
 EXPORT Table *open_table(void) {
   Table *table = calloc(1, sizeof(Table));
   if (!table) return NULL;
-  State *states[] = {&table->game, &table->start, &table->root, &table->world, &table->line, &table->trial};
+  State *states[] = {&table->game,  &table->start, &table->root,
+                     &table->world, &table->line,  &table->trial};
   for (size_t at = 0; at < sizeof states / sizeof *states; at++) {
     states[at]->room = table->room;
     states[at]->room_end = table->room + LIST_SHARES * LIST_ROOM;
@@ -48,7 +49,8 @@ EXPORT void take_outcome(Table *table, int32_t outcome) {
   run(s, s->resume);
 }
 
-EXPORT int32_t work_out(Table *table, int32_t function, int32_t argument, int32_t eye, int32_t *value) {
+EXPORT int32_t work_out(Table *table, int32_t function, int32_t argument, int32_t eye,
+                        int32_t *value) {
   int32_t worked = evaluate(&table->game, function, argument, eye);
   *value = table->game.result;
   return worked;
@@ -99,7 +101,8 @@ static State *new_game(Table *table, uint64_t seed, int32_t remembers, int32_t c
 }
 
 /* `seats` has each seat's bot and iterations. */
-EXPORT void play_game(Table *table, const int32_t *seats, uint64_t seed, int32_t counts_cards, int32_t *report) {
+EXPORT void play_game(Table *table, const int32_t *seats, uint64_t seed, int32_t counts_cards,
+                      int32_t *report) {
   uint64_t generators[PLAYERS];
   int32_t searches = 0, first = NONE;
   for (int32_t seat = 0; seat < PLAYERS; seat++) {
@@ -111,7 +114,8 @@ EXPORT void play_game(Table *table, const int32_t *seats, uint64_t seed, int32_t
     int32_t seat = s->to_move;
     if (first == NONE && (TURN == NONE || running(s, TURN, 0, 0))) first = seat;
     if (counts_cards) note_offers(s);
-    int32_t position = choose(&table->search, s, seats[2 * seat], seats[2 * seat + 1], &generators[seat]);
+    int32_t position =
+        choose(&table->search, s, seats[2 * seat], seats[2 * seat + 1], &generators[seat]);
     table->positions[s->decisions] = position;
     play(s, position);
   }
@@ -130,7 +134,8 @@ static uint64_t scrambled(uint64_t number) {
   return (number ^ number >> 31) >> 16;
 }
 
-EXPORT void play_many(Table *table, const int32_t *seats, uint64_t number, uint64_t step, int32_t games, int32_t *reports) {
+EXPORT void play_many(Table *table, const int32_t *seats, uint64_t number, uint64_t step,
+                      int32_t games, int32_t *reports) {
   for (; games; games--, number += step, reports += REPORTED + PLAYERS)
     play_game(table, seats, scrambled(number), 0, reports);
 }

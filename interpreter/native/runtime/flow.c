@@ -68,7 +68,8 @@ INLINE void open_listing(State *s, int32_t seat) {
   s->move_count = s->has_required = 0;
 }
 
-/* Past the limit, moves are written over one another: all that matters then is that it is passed. */
+/* Past the limit, moves are written over one another: all that matters then is that it is passed.
+ */
 INLINE void offer(State *s, List move, int32_t is_required) {
   if (RARELY(is_required != s->has_required)) {
     if (!is_required) return;
@@ -93,7 +94,8 @@ INLINE void decide(State *s, int32_t seat, int32_t position) {
 }
 
 /* Closes a listing. Whether the game has to stop and wait for the player. */
-static inline int32_t must_ask(State *s, int32_t seat, int32_t automatic, int32_t site, int32_t resume) {
+static inline int32_t must_ask(State *s, int32_t seat, int32_t automatic, int32_t site,
+                               int32_t resume) {
   int32_t count = s->move_count;
   s->eye = PUBLIC_EYE;
   if (count == 0) {
@@ -118,7 +120,8 @@ static inline int32_t must_ask(State *s, int32_t seat, int32_t automatic, int32_
 
 INLINE void happen(State *s, List options, int32_t chance, int32_t outcome) {
   s->result = outcome;
-  if (ANY_HIDDEN && CHANCE_IS_PIECE[chance] && is_tracked(s)) single_out(s, options, outcome, NONE, 0);
+  if (ANY_HIDDEN && CHANCE_IS_PIECE[chance] && is_tracked(s))
+    single_out(s, options, outcome, NONE, 0);
 }
 
 /* A chance step. Whether the game has to stop and wait for its outcome. */

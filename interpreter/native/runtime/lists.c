@@ -98,7 +98,8 @@ INLINE List append(State *s, List list, int32_t value, int32_t site) {
 /* ---- In a State ---- */
 
 /* Moves a Vector to the end of its table. Its old place stays as it is, so a view of it is safe. */
-APART void grow(State *s, Vector *vector, int32_t wanted, int32_t *table, int32_t *used, int32_t room) {
+APART void grow(State *s, Vector *vector, int32_t wanted, int32_t *table, int32_t *used,
+                int32_t room) {
   int32_t capacity = vector->capacity * 2 > wanted ? vector->capacity * 2 : wanted;
   if (capacity > room - *used) fail(s, FAULT_TOO_MANY_ELEMENTS, NONE);
   for (int32_t at = 0; at < vector->count; at++) table[*used + at] = table[vector->start + at];

@@ -4,7 +4,9 @@ INLINE int32_t remembers(const State *s) { return RARELY(s->watch) && s->watch->
 
 INLINE List contents(const State *s, int32_t zone) { return pooled(s, &s->zones[zone].pieces); }
 
-INLINE int32_t hideout_of(const State *s, int32_t piece) { return PILES[s->pieces[piece].zone].hideout; }
+INLINE int32_t hideout_of(const State *s, int32_t piece) {
+  return PILES[s->pieces[piece].zone].hideout;
+}
 
 INLINE int32_t sight_for(const Pile *pile, int32_t controller, int32_t down) {
   if (pile->sight && !down) return pile->sight;

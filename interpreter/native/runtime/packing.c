@@ -7,7 +7,8 @@ typedef struct {
   int32_t length;
 } Tape;
 
-/* Gives the next number when reading, and `value` when writing. What does not fit is only counted. */
+/* Gives the next number when reading, and `value` when writing. What does not fit is only counted.
+ */
 APART int32_t pass(Tape *tape, int32_t value) {
   tape->length++;
   if (tape->at == tape->end) return value;
@@ -84,7 +85,8 @@ static void pass_awaited(Tape *tape, State *s) {
 }
 
 static void pass_state(Tape *tape, State *s) {
-  uint32_t low = pass(tape, (int32_t)s->generator), high = pass(tape, (int32_t)(s->generator >> 32));
+  uint32_t low = pass(tape, (int32_t)s->generator),
+           high = pass(tape, (int32_t)(s->generator >> 32));
   s->generator = (uint64_t)high << 32 | low;
   PASS(s->status), PASS(s->clock), PASS(s->decisions), PASS(s->steps), PASS(s->explicit_chance);
   PASS(s->piece_count);

@@ -83,7 +83,8 @@ INLINE void arrive(State *s, int32_t piece, const Pile *old, const Pile *new) {
   }
 }
 
-static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int32_t bottom, int32_t down) {
+static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int32_t bottom,
+                     int32_t down) {
   Piece *row = &s->pieces[piece];
   int32_t source = row->zone;
   const Pile *old = &PILES[source], *new = &PILES[target];
@@ -107,7 +108,8 @@ static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int3
   row->zone = target;
   if (changes_zone) arrive(s, piece, old, new);
   if (ANY_STANDING && CARD_FACTS[row->card].standing_count && (old->bears_text || new->bears_text))
-    if (changes_zone || row->controller != was_controller || row->down != was_down) refresh(s, piece);
+    if (changes_zone || row->controller != was_controller || row->down != was_down)
+      refresh(s, piece);
   if (counts_cards(s)) note_move(s, piece, old, new);
 }
 
@@ -135,7 +137,8 @@ INLINE int32_t is_held_by_removed(const State *s, int32_t zone) {
   return PIECE_ZONES && PILES[zone].piece != NONE && s->pieces[PILES[zone].piece].zone == GONE;
 }
 
-static inline void move(State *s, int32_t *room, int32_t site, int32_t piece, int32_t target, int32_t bottom, int32_t down) {
+static inline void move(State *s, int32_t *room, int32_t site, int32_t piece, int32_t target,
+                        int32_t bottom, int32_t down) {
   if (s->pieces[piece].zone == GONE) return;
   if (is_held_by_removed(s, target))
     remove_piece(s, room, piece);
@@ -192,7 +195,8 @@ static int32_t add_row(State *s, int32_t site, int32_t card) {
   return piece;
 }
 
-static void create(State *s, int32_t site, int32_t card, int32_t owner, int32_t target, int32_t down) {
+static void create(State *s, int32_t site, int32_t card, int32_t owner, int32_t target,
+                   int32_t down) {
   int32_t piece;
   if (s->released.count) {
     int32_t *released = s->pool + s->released.start;
@@ -268,14 +272,19 @@ static List distinct(State *s, int32_t *room, List pieces, List pinned) {
       other = s->firsts[row->card] = count;
     int32_t is_alone = other == count || !is_plain(row) || is_in(piece, pinned);
     for (; other < count && room[other] != piece; other++)
-      if (!is_alone && are_alike(row, &s->pieces[room[other]]) && !is_in(room[other], pinned)) break;
+      if (!is_alone && are_alike(row, &s->pieces[room[other]]) && !is_in(room[other], pinned))
+        break;
     if (other == count) room[count++] = piece;
   }
   return (List){room, count};
 }
 
 INLINE List distinct_in_zone(State *s, int32_t *room, List pieces, List pinned) {
-  return s->has_copies && pieces.count > 1 ? distinct(s, room, pieces, pinned) : pieces;
+  /* A zone has no piece twice, so only two plain ones can be the same. */
+  for (int32_t at = 0, plain = 0; s->has_copies && at < pieces.count; at++)
+    if ((plain += is_plain(&s->pieces[pieces.at[at]])) > 1)
+      return distinct(s, room, pieces, pinned);
+  return pieces;
 }
 
 INLINE int32_t first_alike(const State *s, List pieces, int32_t piece) {

@@ -46,7 +46,8 @@ static uint64_t key_of(const State *s, int32_t position) {
     int32_t value = move[1 + at];
     if (is_piece.at[at] && value != NONE) {
       const Piece *piece = &s->pieces[value];
-      key = mixed(mixed(key, piece->sight >> s->to_move & 1 ? piece->card : piece->back), piece->zone);
+      key = mixed(mixed(key, piece->sight >> s->to_move & 1 ? piece->card : piece->back),
+                  piece->zone);
       value = is_plain(piece) ? NONE : value;
     }
     key = mixed(key, (uint32_t)value);
@@ -108,7 +109,8 @@ static double try_greedily(State *s, int32_t position) {
   return score(s, seat);
 }
 
-/* The best at a glance of a few moves, which are tried with other luck than the playout will have. */
+/* The best at a glance of a few moves, which are tried with other luck than the playout will have.
+ */
 static int32_t greedy_move(State *s, State *trial) {
   int32_t count = s->move_count, start = below(&s->chooser, count), best = start;
   int32_t glances = count < GLANCES ? count : GLANCES;
@@ -171,7 +173,8 @@ static double try_deeply(Search *search, State *s, int32_t position) {
     for (; is_going; is_going = goes_on(&playout, s)) play(s, greedy_move(s, search->trial));
 
   double scores[PLAYERS];
-  for (int32_t seat = 0; seat < PLAYERS; seat++) scores[seat] = seats >> seat & 1 ? score(s, seat) : 0;
+  for (int32_t seat = 0; seat < PLAYERS; seat++)
+    scores[seat] = seats >> seat & 1 ? score(s, seat) : 0;
   for (int32_t at = 0; at < length; at++) path[at]->total += scores[movers[at]], path[at]->visits++;
   double own = scores[search->seat];
   search->samples += 1, search->sum += own, search->squares += own * own;
@@ -192,7 +195,8 @@ static int32_t turns_to_look(Search *search) {
   Playout playout = {turn_of(s), HORIZON, s->decisions + 3 * FEW_MOVES};
   do play(s, greedy_move(s, search->trial));
   while (goes_on(&playout, s));
-  int32_t turns = (HORIZON - playout.turns_left) * FEW_MOVES / (s->decisions - search->root->decisions);
+  int32_t turns =
+      (HORIZON - playout.turns_left) * FEW_MOVES / (s->decisions - search->root->decisions);
   return turns > 1 ? turns : 1;
 }
 
@@ -249,7 +253,8 @@ static int32_t halve(Search *search, int32_t count, int32_t iterations) {
 }
 
 /* The position of the move that a bot takes. The state must remember, unless the bot is RANDOM. */
-static int32_t choose(Search *search, const State *s, int32_t bot, int32_t iterations, uint64_t *generator) {
+static int32_t choose(Search *search, const State *s, int32_t bot, int32_t iterations,
+                      uint64_t *generator) {
   int32_t count = s->move_count;
   if (bot == RANDOM || count == 1) return below(generator, count);
   search->generator = seeded(below(generator, UINT32_MAX));

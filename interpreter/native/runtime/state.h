@@ -107,7 +107,8 @@ typedef struct {
 /* A zone's instance, as in interpreter/plan.py. One with `sizes` (a table by card) has a row of
  * COVERED for each size, from the row `covered` on. */
 typedef struct {
-  int32_t zone, seat, piece, sight, in_play, bears_text, is_deck, gathered, stride, hideout, covered;
+  int32_t zone, seat, piece, sight, in_play, bears_text, is_deck, gathered, stride, hideout,
+      covered;
   const int32_t *sizes;
 } Pile;
 
