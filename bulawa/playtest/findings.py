@@ -124,10 +124,16 @@ def _even(pairings: Sequence[PairingResult], fair: float, *, are_all: bool) -> F
 
 
 def _cards(group: CardGroup) -> Iterator[Finding]:
+    army = f" ({group.army})" if group.army else ""
     for card in group.cards:
-        name = tr('"{card}"', card=card.shown_name) + (f" ({group.army})" if group.army else "")
+        name = tr('"{card}"', card=card.shown_name) + army
         if finding := _card(card, name):
             yield finding
+    if unwanted := [each.shown_name for each in group.cards if each.verdict == "unwanted"]:
+        names = ", ".join(tr('"{card}"', card=each) for each in unwanted)
+        headline = tr("The bots never played: {cards}", cards=names + army)
+        detail = tr("They often could have. Such a card is useless, or needs more foresight.")
+        yield Finding("unplayed-cards", "note", group.army, headline, detail)
     slight = {
         card.shown_name: card.worth.high
         for card in group.cards
@@ -169,14 +175,6 @@ def _card(card: CardResult, name: str) -> Finding | None:
             )
             headline = tr("{card} has dead text", card=name)
             return Finding("dead-text", "problem", card.name, headline, detail)
-        case "unwanted":
-            detail = tr(
-                "It may be useless, or need more foresight than these bots have. Games in which "
-                "it could have been played: {count}.",
-                count=number(games["offered"]),
-            )
-            headline = tr("The bots never played {card}", card=name)
-            return Finding("unplayed-card", "note", card.name, headline, detail)
         case "harmful" if card.worth:
             detail = tr(
                 "Against blank cards it changes its side's share of the wins by {worth}. A "

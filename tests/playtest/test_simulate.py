@@ -48,6 +48,9 @@ def test_a_pairing_and_each_card_have_the_figures_worked_out_by_hand(run):
         assert counts["played"] / 6000 == pytest.approx(played / 6, abs=0.03)
         assert counts["stuck"] == counts["drawn"] - counts["played"]
     assert result["replays"] == 4 * 6000
+    headlines = [each["headline"] for each in result["findings"]]
+    assert 'The bots never played: "One" (Plain)' in headlines
+    assert "Some cards of Plain show no worth" in headlines
 
 
 def test_wins_follow_the_named_players_round_the_table(run):
