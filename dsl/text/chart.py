@@ -14,8 +14,8 @@ from dsl.text.phrases import VALUES, Misreading, Phrase, Reading, Term
 from dsl.text.tokens import Token
 from dsl.words import tr
 
-# How many steps one text may take: a few tenths of a second, and a hundred times a long card's.
-_STEPS = 60_000
+# How many steps one text may take: a few tenths of a second, and fifty times a usual card's.
+_STEPS = 40_000
 
 Filled = tuple[tuple[int, Reading], ...]
 Complete = Callable[[Phrase, dict[int, Reading], int, int], Reading | None]
@@ -96,9 +96,7 @@ class Chart:
         while items or done:
             self.steps += 1
             if self.steps > _STEPS:
-                message = tr("this text can be read in too many ways")
-                hint = tr("split it into shorter sentences")
-                raise Misreading("ambiguous", message, 0, self.tokens[-1].end, hint, final=True)
+                raise too_tangled(self.tokens[-1].end)
             entry: _Item | Result = items.pop() if items else done.pop()
             key = entry[:4]
             if key in costs and costs[key] <= entry[4]:
@@ -178,6 +176,12 @@ class Chart:
         filled = (*item.filled, (call.slot, result.reading))
         cost, counts = item.cost + result.cost, item.counts + result.counts
         self.items[at].append(_Item(call.then, item.origin, filled, marks, cost, counts))
+
+
+def too_tangled(length: int) -> Misreading:
+    message = tr("this text can be read in too many ways")
+    hint = tr("split it into shorter sentences")
+    return Misreading("ambiguous", message, 0, length, hint, final=True)
 
 
 def _sort(state: State) -> str | None:

@@ -17,7 +17,17 @@ from dsl.text.phrases import JOINED, KEYWORD, Misreading, Reading, Role
 from dsl.words import tr
 
 Place = Callable[[int, int], Span]
-Meaning = Reading | ast.Expr
+
+
+@frozen
+class _Use:
+    """A slot, and what it is used about."""
+
+    reading: Reading
+    subjects: tuple["Meaning", ...] = ()
+
+
+Meaning = _Use | ast.Expr
 
 
 @frozen
@@ -73,7 +83,7 @@ class _Expander:
             message = tr("this phrase is used about more or fewer things than it names")
             raise mistake("phrase", message, phrase.span)
         given: dict[str, Meaning] = dict(zip(phrase.about, subjects, strict=True))
-        given |= zip((slot.name for slot in phrase.slots), reading.children, strict=True)
+        given |= zip((slot.name for slot in phrase.slots), map(_Use, reading.children), strict=True)
         renamed = {}
         if phrase.local_names:
             number = self.numbers.setdefault(id(reading), len(self.numbers) + 1)
@@ -156,14 +166,15 @@ class _Expander:
     def _use(self, node: ast.Node, frame: _Frame) -> tuple[Reading, list[Meaning]] | None:
         """The slot that the node is a use of, if any, and what it is used about."""
         name, arguments = (node.name, node.arguments) if isinstance(node, ast.Call) else (node, ())
-        reading = frame.given.get(name.text) if isinstance(name, ast.Name) else None
-        if not isinstance(reading, Reading):
+        use = frame.given.get(name.text) if isinstance(name, ast.Name) else None
+        if not isinstance(use, _Use):
             return None
-        return reading, [
-            (frame.given.get(each.text) if isinstance(each, ast.Name) else None)
-            or self._copy(each, frame, at_once=True)
-            for each in arguments
-        ]
+        return use.reading, [*use.subjects, *(self._subject(each, frame) for each in arguments)]
+
+    def _subject(self, node: ast.Expr, frame: _Frame) -> Meaning:
+        """A slot is passed on as it is, since it may be statements, or be used about more."""
+        use = self._use(node, frame)
+        return _Use(use[0], tuple(use[1])) if use else self._copy(node, frame, at_once=True)
 
     def _copy(self, node: Any, frame: _Frame, *, at_once: bool) -> Any:
         if isinstance(node, tuple):

@@ -9,7 +9,7 @@ from dsl import ast
 from dsl.diagnostics import Span, mistake
 from dsl.text import clauses, pronouns
 from dsl.text.automata import Automata
-from dsl.text.chart import Chart, Count, Result
+from dsl.text.chart import Chart, Count, Result, too_tangled
 from dsl.text.expansion import OutOfReach, Place, expand
 from dsl.text.lexicon import Lexicon
 from dsl.text.phrasebook import Phrasebook
@@ -32,7 +32,8 @@ from dsl.text.tongues import TONGUES
 from dsl.words import language, tr
 
 LONGEST_TEXT = 600
-_MOST_READINGS = 200
+# Each reading is worked out in full, so a text may have only so many words in all of them.
+_WORDS_TRIED = 5_000
 _REMEMBERED = 5_000
 
 Kinds = frozenset[str] | None
@@ -45,6 +46,7 @@ class Understood:
     reading: Reading
     lines: tuple[ast.Node, ...]
     slips: tuple[Misreading, ...]
+    span: Span
 
 
 class Unknown(Misreading):
@@ -208,7 +210,10 @@ class Reader:
                 return known[self, text]
             known[self, text] = known[narrow, text]
         understood = known[self, text]
-        return evolve(understood, lines=expand(understood.reading, text, place))
+        if understood.span != (span := place(0, len(text))):
+            lines = expand(understood.reading, text, place)
+            understood = known[self, text] = evolve(understood, lines=lines, span=span)
+        return understood
 
     def _read(self, text: str, place: Place) -> Understood:
         if len(text) > LONGEST_TEXT:
@@ -221,12 +226,16 @@ class Reader:
         if not chart.results:
             raise Unknown(tokens, chart.reached)
         faults: list[Misreading] = []
+        tried = 0
         for level in _by_cost(chart.results):
-            meanings, failed = self._meanings(level[:_MOST_READINGS], tokens, text, place)
+            tried += len(level)
+            if tried * len(tokens) > _WORDS_TRIED:
+                raise too_tangled(len(text))
+            meanings, failed = self._meanings(level, tokens, text, place)
             doubts = [e for e in failed if e.final or (meanings and isinstance(e, OutOfReach))]
             if doubts:
                 raise doubts[0]
-            if len(meanings) > 1 or (meanings and len(level) > _MOST_READINGS):
+            if len(meanings) > 1:
                 raise self._ambiguous(meanings[0].reading, meanings[-1].reading, text)
             if meanings:
                 return meanings[0]
@@ -247,7 +256,8 @@ class Reader:
                 continue
             slips = (self._slip(count, tokens[count.token]) for count in result.counts)
             key = clauses.shape(lines) if len(results) > 1 else None
-            meanings.setdefault(key, Understood(reading, lines, tuple(filter(None, slips))))
+            found = Understood(reading, lines, tuple(filter(None, slips)), place(0, len(text)))
+            meanings.setdefault(key, found)
         return list(meanings.values()), faults
 
     def _slip(self, count: Count, token: Token) -> Misreading | None:

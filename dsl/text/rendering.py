@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from dsl.text.patterns import Choice, Comma, Gap, Pattern, Word, leaves
 from dsl.text.phrasebook import Phrasebook
@@ -30,6 +31,7 @@ _FIXES = (
 _SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
 
 
+@lru_cache(maxsize=4096)
 def render(book: Phrasebook, reading: Reading, language: str) -> str:
     return as_sentences(list(Renderer(book, language).words(reading, TEXT, "")), language)
 

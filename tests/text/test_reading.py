@@ -264,3 +264,19 @@ def test_phrases_with_a_word():
         "Tactic"
     ]
     assert run("phrases", "grunwald", "smok") == run("phrases", "kuhn") == {"phrases": []}
+
+
+def test_a_slot_can_be_passed_on_with_what_it_is_about(write):
+    above = """phrase lasting about what:
+  pl "zawsze"
+  for the rest of the game: what
+phrase step(long: lasting, at: moment, what: effects):
+  pl "{long} {at} {what}"
+  long(at(what))"""
+    path = write("Tactic", text("Zawsze przed starciem dobierz oddział."), above=above)
+    program = bulawa.load(path)._engine(None).program
+    own = [each for each in program.clauses if each.origin == '"X"']
+    assert [(each.verb, program.rules[each.rule].name) for each in own] == [
+        ("before", "clash"),
+        ("after", "resolve"),
+    ]
