@@ -95,7 +95,7 @@ def _variants(source: Source, node: ast.Node, parent: ast.Node | None) -> list[s
         case ast.Comparison() if node.verb in OTHER_VERBS:
             subject, right = text(node.subject), text(node.right)
             return [f"{subject} {verb} {right}" for verb in OTHER_VERBS[node.verb]]
-        case ast.Test() | ast.Exists() | ast.Every():
+        case ast.Test() | ast.Exists() | ast.ExistsNamed() | ast.Every():
             return [f"not {text(node)}"]
         case ast.Not():
             return [text(node.operand)]

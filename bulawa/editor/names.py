@@ -20,6 +20,7 @@ _SORTS: dict[type, Sort] = {
     ast.Enumeration: "type",
     ast.NamedPlaces: "type",
     ast.Grid: "type",
+    ast.Track: "type",
     ast.ChoiceOption: "value",
     ast.NumberOption: "value",
     ast.Field: "field",

@@ -66,11 +66,18 @@ class NamedPlaces(Node):
 
 @frozen
 class Grid(Node):
-    """With no `rows`, it is a row of numbered places."""
-
     name: Name
     columns: Expr
-    rows: Expr | None
+    rows: Expr
+
+
+@frozen
+class Track(Node):
+    """Numbered places. `shape` is "row of" or "ring of"."""
+
+    name: Name
+    shape: str
+    length: Expr
 
 
 @frozen

@@ -178,6 +178,15 @@ class Exists(Expr):
 
 
 @frozen
+class ExistsNamed(Expr):
+    """`there is no "Wolf" in your hand`"""
+
+    quantifier: str
+    card: Text
+    collection: Expr | None
+
+
+@frozen
 class Every(Expr):
     binder: Binder
     condition: Expr

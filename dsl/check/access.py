@@ -272,6 +272,14 @@ def apply(scope: Scope, name: ast.Name, given: Sequence[Argument], span: Span) -
         raise mistake(
             "unknown-name", tr("nothing is called {name} here", name=name.text), name.span, hint
         )
+    if not given and name.text in game.types:
+        hint = tr(
+            "'there is' and 'every' name it only inside their own clause; to name one for the "
+            "lines below, write: choose {name} in ..., or: for each {name} in ...",
+            name=name.text,
+        )
+        message = tr("it is not clear which {name} is meant", name=name.text)
+        raise mistake("unknown-name", message, name.span, hint)
     if not signatures:
         known = [*game.properties, *game.built_in, *(each + "s" for each in game.types)]
         raise game.unknown("name", name, [*known, *scope.visible_names(), *game.constants])

@@ -157,7 +157,7 @@ def _check_payment(game: Game, action: StepSymbol) -> None:
     for line in _terms(action):
         if isinstance(line, ast.Costs):
             amount = variables.at_least_zero(scope, expressions.number(scope, line.amount))
-            now, cell = variables.counter(scope, line.variable, None)
+            now, cell = variables.counter(scope, line, None)
             left = ops.binary("-", now.code, scope.locals.keep(amount, pricing))
             paying += variables.store(scope, cell, variables.at_least_zero(scope, left))
         elif isinstance(line, ast.Quota):
@@ -263,7 +263,7 @@ def _conditions(
 
 
 def _affordable(scope: Scope, line: ast.Costs, spent: dict[int, c.Expr]) -> c.Expr:
-    now, cell = variables.counter(scope, line.variable, None)
+    now, cell = variables.counter(scope, line, None)
     amount = expressions.number(scope, line.amount)
     if cell.index in spent:
         parts = (variables.at_least_zero(scope, each) for each in (spent[cell.index], amount))

@@ -40,6 +40,12 @@ def check(scope: Scope, node: ast.Expr) -> c.Expr:
         case ast.Exists():
             found = streams.occupied(scope.locals, binders.domain(scope, node.binder))
             return found if node.quantifier == "there is a" else ops.negate(found)
+        case ast.ExistsNamed():
+            named = ast.Among(node.span, node.card, node.collection) if node.collection else None
+            found = streams.occupied(
+                scope.locals, expressions.collection(scope, named or node.card)
+            )
+            return found if node.quantifier == "there is a" else ops.negate(found)
         case ast.Every():
             domain = binders.domain(scope, node.binder)
             inner, item = binders.one_of(scope, domain, node.binder.name.text, node.span)
@@ -123,6 +129,9 @@ def _comparison(scope: Scope, node: ast.Comparison, subject: ast.Expr, left: Che
         return _predicate(scope, ast.Name(node.span, "adjacent"), [(left, subject), (other, right)])
     if verb == "is in":
         return _membership(scope, subject, left, right)
+    if verb == "is at":
+        there = ast.Call(right.span, ast.Name(right.span, "pieces"), (right,))
+        return _membership(scope, subject, left, there)
     value = expressions.narrowed(scope, left)
     if isinstance(value, Stream):
         hint = tr("write: every ... is ..., or: there is a ... where ..., or: number of ...")

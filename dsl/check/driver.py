@@ -32,7 +32,7 @@ from dsl.link import Linked
 from dsl.words import tr
 
 _MOST: dict[type, int] = {
-    **dict.fromkeys((ast.Kind, ast.Zone, ast.Grid, ast.NamedPlaces), limits.TYPES),
+    **dict.fromkeys((ast.Kind, ast.Zone, ast.Grid, ast.Track, ast.NamedPlaces), limits.TYPES),
     **dict.fromkeys(
         (ast.Rule, ast.Procedure, ast.Action, ast.Variable, ast.Keyword), limits.DECLARATIONS
     ),

@@ -48,7 +48,7 @@ def check(scope: Scope, node: ast.Expr) -> Checked:
             return _listing(scope, node)
         case ast.Conditional():
             return _conditional(scope, node)
-        case ast.Logic() | ast.Not() | ast.Test() | ast.Exists() | ast.Every():
+        case ast.Logic() | ast.Not() | ast.Test() | ast.Exists() | ast.ExistsNamed() | ast.Every():
             return Value(YES_OR_NO, conditions.check(scope, node))
     return access.check(scope, node)
 
@@ -60,6 +60,10 @@ def wrong_type(scope: Scope, span: Span, found: Type, wanted: Type | str) -> Mis
             hint = tr("write sum of ..., or number of ...")
         elif fits(found.element, wanted):
             hint = tr("choose one, or write first of ...")
+        elif wanted == YES_OR_NO:
+            hint = tr("to join collections, write [one, other]; to test one: ... is not empty")
+    elif wanted == NUMBER and getattr(definite(found), "columns", 0):
+        hint = tr("write: {words}", words="ahead(space, 3) / column of space")
     elif wanted == YES_OR_NO:
         hint = tr("compare it with something; for one of several values, write: ... is in [1, 2]")
     text = scope.game.excerpt(span)

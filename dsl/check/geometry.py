@@ -207,6 +207,40 @@ def declare(game: Game, place: Values) -> None:
     offer(game, "between", [place, place], between)
     offer(game, "block", [place, NUMBER], block)
     offer(game, "shifted", [place, NUMBER, NUMBER], shifted)
+    if grid.rows == 1:
+        level = Value(NUMBER, ops.ZERO)
+        offer(game, "ahead", [place, NUMBER], lambda s, span, at, n: shifted(s, span, at, n, level))
+
+
+def declare_ring(game: Game, place: Values) -> None:
+    """A ring has no ends, so it has only the properties that need none."""
+    count = len(place.names)
+
+    def apart(first: int, second: int) -> int:
+        return min((first - second) % count, (second - first) % count)
+
+    def ahead(scope: Scope, span: Span, at: Value, steps: Value) -> Value:
+        reached = ops.binary("+", at.code, steps.code, scope.site(span))
+        return Value(place, ops.binary("%", reached, count, scope.site(span)))
+
+    def distance(_: Scope, _span: Span, first: Value, second: Value) -> Value:
+        pairs = product(range(count), repeat=2)
+        table = game.out.table(("distance", place), lambda: (apart(a, b) for a, b in pairs))
+        return Value(NUMBER, c.Lookup(table, ops.offset(first.code, second.code, count)))
+
+    def adjacent(scope: Scope, span: Span, first: Value, second: Value) -> Value:
+        return Value(YES_OR_NO, ops.equal(distance(scope, span, first, second).code, 1))
+
+    def neighbours(scope: Scope, _: Span, at: Value) -> Stream:
+        rows = ([b for b in range(count) if apart(a, b) == 1] for a in range(count))
+        table = game.out.list_table(("neighbours", place), lambda: rows)
+        return streams.over(scope.locals, place, c.Listed(table, at.code))
+
+    offer(game, "column", [place], lambda _s, _, at: Value(NUMBER, ops.binary("+", at.code, 1)))
+    offer(game, "ahead", [place, NUMBER], ahead)
+    offer(game, "distance", [place, place], distance)
+    offer(game, "adjacent", [place, place], adjacent)
+    offer(game, "neighbours", [place], neighbours)
 
 
 def declare_numbers(game: Game, place: Values) -> None:

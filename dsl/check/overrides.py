@@ -156,7 +156,10 @@ def _target(scope: Scope, head: _Head, span: Span) -> RuleSymbol | StepSymbol:
     is_event = head.stage in (Stage.INSTEAD, Stage.BEFORE, Stage.AFTER)
     found = step or rule
     if found is None and name.text in game.properties:
-        hint = tr("a printed number or a counter can be read by a rule, and that rule overridden")
+        hint = tr(
+            "let the game read it through a rule, such as 'rule price(card) = cost of card', "
+            "and override that rule"
+        )
         raise mistake("not-a-rule", tr("{name} is not a rule", name=name.text), name.span, hint)
     if found is None:
         known = game.steps if is_event else [*game.rules, *game.steps]

@@ -9,7 +9,7 @@ from dsl import code as c
 from dsl.check import binders, expressions, geometry, secrets
 from dsl.check.game import Game
 from dsl.check.scope import Scope
-from dsl.check.symbols import CardSymbol, KindSymbol, Origin, Signature
+from dsl.check.symbols import CardSymbol, KindSymbol, Signature
 from dsl.check.values import Checked, Value
 from dsl.diagnostics import Span, mistake, nearest
 from dsl.program import Option, Parameter
@@ -109,23 +109,25 @@ def declare_values(game: Game) -> None:
             _places(game, row.name, row.values, len(row.values) if row.in_a_row else 0)
     for grid, origin in game.declarations(ast.Grid):
         with game.attempt(grid.name):
-            _grid(game, grid, origin)
+            _grid(Scope(game, origin, grid.name.text), grid)
+    for track, origin in game.declarations(ast.Track):
+        with game.attempt(track.name):
+            _track(Scope(game, origin, track.name.text), track)
 
 
-def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
-    scope = Scope(game, origin, node.name.text)
-    rules = {rule.name.text for rule, _ in game.declarations(ast.Rule)}
+def _size(scope: Scope, node: ast.Expr) -> int:
+    rules = {rule.name.text for rule, _ in scope.game.declarations(ast.Rule)}
     for part in walk(node, ast.Node):
         if isinstance(part, ast.Name) and part.text in rules:
             hint = tr("a grid's size may depend only on options and on player_count")
             raise mistake(
                 "not-constant", tr("this must be known before the game starts"), part.span, hint
             )
-    columns = expressions.constant(scope, node.columns, NUMBER)
-    if node.rows is None:
-        _numbered_places(game, node.name, columns)
-        return
-    rows = expressions.constant(scope, node.rows, NUMBER)
+    return expressions.constant(scope, node, NUMBER)
+
+
+def _grid(scope: Scope, node: ast.Grid) -> None:
+    game, columns, rows = scope.game, _size(scope, node.columns), _size(scope, node.rows)
     if not (0 < columns <= len(ascii_lowercase) and 0 < rows * columns <= limits.PLACES):
         message = tr("a grid has 1 to 26 columns, and at most {limit} places", limit=limits.PLACES)
         raise mistake("too-large", message, node.span)
@@ -141,14 +143,18 @@ def _grid(game: Game, node: ast.Grid, origin: Origin) -> None:
         game.constants.setdefault(edge, Value(geometry.EDGE, c.Const(number)))
 
 
-def _numbered_places(game: Game, name: ast.Name, count: int) -> None:
+def _track(scope: Scope, node: ast.Track) -> None:
+    game, name, count = scope.game, node.name, _size(scope, node.length)
     if not 0 < count <= limits.PLACES:
         raise mistake(
             "too-large", tr("a row has 1 to {limit} places", limit=limits.PLACES), name.span
         )
     place = Values(name.text, tuple(str(number + 1) for number in range(count)), True, count)
     _type(game, name, place)
-    geometry.declare(game, place)
+    if node.shape == "ring of":
+        geometry.declare_ring(game, place)
+    else:
+        geometry.declare(game, place)
     geometry.declare_numbers(game, place)
 
 

@@ -52,8 +52,13 @@ def assign(scope: Scope, node: ast.Set) -> Statements:
     return store(scope, cell, expressions.typed(scope, node.value, cell.variable.type).code)
 
 
-def counter(scope: Scope, name: ast.Name, holder: Value | None) -> tuple[Value, CellOf]:
-    """The number called `name`: the holder's, or else the table's or yours."""
+def counter(scope: Scope, line: ast.Gain | ast.Costs, holder: Value | None) -> tuple[Value, CellOf]:
+    """The number that the line changes: the holder's, or else the table's or yours. "1 coin" is
+    one of the coins."""
+    name, known = line.variable, scope.game.properties
+    if isinstance(line.amount, ast.Number) and line.amount.value == 1 and name.text not in known:
+        plurals = (name.text + "s", name.text + "es", name.text.removesuffix("y") + "ies")
+        name = ast.Name(name.span, next((each for each in plurals if each in known), name.text))
     if holder is None and not any(
         not each.parameters for each in scope.game.properties.get(name.text, ())
     ):
@@ -71,11 +76,16 @@ def at_least_zero(scope: Scope, amount: c.Expr) -> c.Expr:
 
 def gain(scope: Scope, node: ast.Gain) -> Statements:
     """An amount below 0 counts as 0, and nobody loses more than they have."""
+    if scope.game.excerpt(node.span).endswith(" the game") and not scope.knows("the"):
+        hint = tr("write: {words}", words="opponents win / eliminate you")
+        raise mistake(
+            "not-a-variable", tr("{text} is not a variable", text="game"), node.span, hint
+        )
     before: Statements = []
     amount = scope.locals.keep(at_least_zero(scope, expressions.number(scope, node.amount)), before)
 
     def change(holder: Value | None) -> Statements:
-        now, cell = counter(scope, node.variable, holder)
+        now, cell = counter(scope, node, holder)
         if node.verb == "gain":
             return store(scope, cell, ops.binary("+", now.code, amount, scope.site(node.span)))
         has = ops.binary(">", now.code, 0)

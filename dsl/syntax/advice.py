@@ -1,11 +1,11 @@
 """Words a syntax error in terms of what the author was writing."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
 from dsl.syntax.grammar import Stack, grammar
+from dsl.syntax.habits import usual_words
 from dsl.syntax.tokens import Line, Word
 from dsl.words import one_of, tr
 
@@ -95,8 +95,12 @@ def unexpected(
         if "_NL" in expected:
             message = tr("this line is indented further than the line above, which opens no block")
             return Diagnostic("indentation", message, word.span)
+    if habit := usual_words(words, word):
+        message = _misfit(word) if word else tr("this line is unfinished")
+        span = (word or words[-1]).span
+        return Diagnostic("syntax", message, span, tr("write: {words}", words=habit))
     openers = _spellings(grammar().expected(clause_stack))
-    if first.sort == "name" and first.text not in openers:
+    if first.sort == "name" and first.text not in (*openers, "you"):
         if first.text in _IN_WORDS:
             return _in_words(first)
         if guess := nearest(first.text, openers):
@@ -104,36 +108,35 @@ def unexpected(
             return Diagnostic(
                 "syntax", message, first.span, tr("did you mean {guess}?", guess=guess), guess
             )
-    example = _model(words, word, expected)
+    example = _model(first)
     model = tr("such a line reads: {example}", example=example) if example else None
     if word is None:
         return _unfinished(words[-1], expected, model)
     if word.sort != "text" and word.text in _IN_WORDS and "IS" in expected:
         return _in_words(word)
-    shown = f'"{word.text}"' if word.sort == "text" else word.text
     if word.sort == "name" and (guess := nearest(word.text, _spellings(expected))):
-        message = tr("{shown} does not fit here", shown=shown)
         return Diagnostic(
-            "syntax", message, word.span, tr("did you mean {guess}?", guess=guess), guess
+            "syntax", _misfit(word), word.span, tr("did you mean {guess}?", guess=guess), guess
         )
     wanted = _describe(expected)
     message = (
-        tr("expected {wanted}, not {shown}", wanted=wanted, shown=shown)
+        tr("expected {wanted}, not {shown}", wanted=wanted, shown=_shown(word))
         if wanted
-        else tr("{shown} does not fit here", shown=shown)
+        else _misfit(word)
     )
     return Diagnostic("syntax", message, word.span, model)
 
 
-def _model(words: Sequence[Word], word: Word | None, expected: set[str]) -> str | None:
-    before = [each.text for each in takewhile(lambda each: each is not word, words)]
-    if word and word.sort == "text" and before[-3:-1] == ["there", "is"]:
-        return '"Card" is in your hand'
-    if word and word.text == "," and before[:1] == ["move"] and "TO" in expected:
-        return "move [one, other] to your hand"
-    if words[0].sort == "number":
-        return '2 x Kind "Name": power 3'
-    return _MODELS.get(words[0].text)
+def _shown(word: Word) -> str:
+    return f'"{word.text}"' if word.sort == "text" else word.text
+
+
+def _misfit(word: Word) -> str:
+    return tr("{shown} does not fit here", shown=_shown(word))
+
+
+def _model(first: Word) -> str | None:
+    return '2 x Kind "Name": power 3' if first.sort == "number" else _MODELS.get(first.text)
 
 
 def _unfinished(last: Word, expected: set[str], model: str | None) -> Diagnostic:

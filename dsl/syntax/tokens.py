@@ -24,6 +24,7 @@ _FORMS = {
     "scores": "score",
     "takes": "take",
     "that": "where",
+    "times": "time",
     "wins": "win",
     "\u00d7": "x",
     "\u2013": "-",
