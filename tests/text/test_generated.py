@@ -17,7 +17,8 @@ from dsl.text.reader import nowhere
 from dsl.text.readers import Readers
 from dsl.text.rendering import render
 
-GAMES = ["grunwald"]
+# Warhammer Wars is read with its expansion, since it has no keyword of its own.
+GAMES = ["grunwald", "siege"]
 QUICK = settings(max_examples=150, suppress_health_check=list(HealthCheck))
 seeds, tongues = st.integers(0, 2**32), st.sampled_from(["pl", "en"])
 
@@ -140,9 +141,20 @@ def expansion_with(game, by_kind):
     for kind, texts in by_kind.items():
         for number, text in enumerate(sorted(texts)):
             escaped = text.replace('"', '\\"')
-            lines += [f'  {kind} "{kind} {number}"{NUMBERS[kind]}', f'    text en "{escaped}"']
+            lines += [f"  {CARDS[kind]}".format(f"{kind} {number}"), f'    text en "{escaped}"']
     return "\n".join([*lines, *FILLING[game]])
 
 
-NUMBERS = {"Commander": ": maces 6, draw 3", "Unit": ": swords 2, cost 1", "Tactic": ": cost 0"}
-FILLING = {"grunwald": ['  20 x Unit "Czeladź obozowa"']}
+CARDS = {
+    "Commander": 'Commander "{}": maces 6, draw 3',
+    "Unit": 'Unit "{}": swords 2, cost 1',
+    "Tactic": 'Tactic "{}": cost 0',
+    "Squad": 'Basic "{}": cost 1, toughness 2, red 1, blue 1, limit 3',
+    "Support": 'Support "{}": cost 1, toughness 1',
+    "Fortification": 'Fortification "{}": cost 0',
+    "Event": 'Event "{}": letter J',
+}
+FILLING = {
+    "grunwald": ['  20 x Unit "Czeladź obozowa"'],
+    "siege": ['  Hero "Leader": cost 5, toughness 3, red 1', '  Elite "Organki"'],
+}
