@@ -21,9 +21,9 @@ __all__ = ["BOTS", "Bot", "bot"]
 # game has an estimate, which makes each playout better and far slower.
 _GREEDY_ITERATIONS = 4
 _MCTS_ITERATIONS = {
-    (True, True): 1_000,
+    (True, True): 2_000,
     (True, False): 20_000,
-    (False, True): 16,
+    (False, True): 32,
     (False, False): 500,
 }
 

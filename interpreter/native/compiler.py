@@ -21,7 +21,7 @@ from attrs import frozen
 
 from dsl.words import tr
 
-OPTIMISED = ("-O2",)
+OPTIMISED = ("-O3",)
 # A bot's sums have to round as Python's do, and no unchecked sum may be undefined.
 _FLAGS = ("-std=gnu11", "-shared", "-w", "-fwrapv", "-ffp-contract=off", "-fno-math-errno")
 _POSIX_FLAGS = ("-fPIC", "-fvisibility=hidden", "-U_FORTIFY_SOURCE", "-lm")

@@ -89,6 +89,10 @@ class Statements(Expressions):
             case c.Append():
                 items, value = self.local(node.slot), self.value(node.value)
                 self.line(f"{items} = append(s, {items}, {value}, {node.site});")
+            case c.If(then=(c.Offer(required=c.Const(value=0)) as offer,), otherwise=()) if all(
+                isinstance(each, c.Const | c.Local) for each in offer.arguments
+            ):
+                self._offer(offer, f"!!{self.value(node.condition)}")
             case c.If():
                 head = f"if ({self.value(node.condition)}) {{"
                 self._nested(head, node.then, "" if node.otherwise else "}")
@@ -106,7 +110,7 @@ class Statements(Expressions):
             case c.Act():
                 self._act(node)
             case c.Offer():
-                self._offer(node)
+                self._offer(node, "1")
             case c.Fail():
                 self.line(f"fail(s, {fault_name(node.code)}, {node.site});")
             case c.Tick():
@@ -163,9 +167,9 @@ class Statements(Expressions):
 
         self.line(self.numbers(node.arguments, combine) + ";")
 
-    def _offer(self, node: c.Offer) -> None:
+    def _offer(self, node: c.Offer, is_legal: str) -> None:
         def combine(*texts: str) -> str:
-            return f"offer(s, {literal([str(node.offer), *texts[:-1]])}, {texts[-1]})"
+            return f"offer(s, {is_legal}, {literal([str(node.offer), *texts[:-1]])}, {texts[-1]})"
 
         self.line(self.numbers([*node.arguments, node.required], combine) + ";")
 

@@ -44,6 +44,7 @@ class Survey:
     entry_widths: tuple[int, ...]
     move_width: int
     creates: bool
+    requires: bool
 
     def rearranges(self, body: Iterable[c.Node]) -> bool:
         return any(_rearranges(each, self.rearranging) for each in nodes(body))
@@ -75,6 +76,7 @@ def survey(program: p.Program) -> Survey:
         tuple(widths),
         1 + max((len(offer.parameters) for offer in program.offers), default=0),
         any(isinstance(each, c.Act) and each.op is c.Op.CREATE for each in everything),
+        any(isinstance(each, c.Offer) and each.required != c.Const(0) for each in everything),
     )
 
 

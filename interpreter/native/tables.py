@@ -60,6 +60,7 @@ def sizes(plan: Plan, survey: Survey) -> Iterator[str]:
         "PIECE_VARIABLES": sum(is_piece(each.type) for each in program.variables),
         # The C compiler drops the runtime's code for what the game does not have.
         "ANY_CREATED": survey.creates,
+        "ANY_REQUIRED": survey.requires,
         "ANY_COVERING": any(pile.covered for pile in plan.piles),
         "ANY_GATHERED": any(pile.gathered is not None for pile in plan.piles),
         "ANY_HIDDEN": any(pile.sight != p.ALL_EYES for pile in plan.piles),

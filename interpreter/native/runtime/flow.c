@@ -68,17 +68,17 @@ INLINE void open_listing(State *s, int32_t seat) {
   s->move_count = s->has_required = 0;
 }
 
-/* Past the limit, moves are written over one another: all that matters then is that it is passed.
- */
-INLINE void offer(State *s, List move, int32_t is_required) {
-  if (RARELY(is_required != s->has_required)) {
+/* An illegal move is written too, and then written over: that is quicker than a branch that is hard
+ * to foresee. So are the moves past the limit, when all that matters is that it has been passed. */
+INLINE void offer(State *s, int32_t is_legal, List move, int32_t is_required) {
+  if (ANY_REQUIRED && RARELY(is_required != s->has_required)) {
     if (!is_required) return;
     s->has_required = 1;
     s->move_count = 0;
   }
   int32_t count = s->move_count;
   for (int32_t at = 0; at < move.count; at++) s->moves[count * MOVE_WIDTH + at] = move.at[at];
-  s->move_count = count + (count <= MOST_MOVES);
+  s->move_count = count + (is_legal & (count <= MOST_MOVES));
 }
 
 INLINE void answer(State *s, int32_t seat, int32_t position) {

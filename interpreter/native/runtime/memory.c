@@ -13,6 +13,11 @@ INLINE int32_t sight_for(const Pile *pile, int32_t controller, int32_t down) {
   return REFEREE_EYE | (controller == NONE ? 0 : 1 << controller);
 }
 
+INLINE int32_t is_shown(const Piece *row) {
+  const Pile *pile = &PILES[row->zone];
+  return pile->sight != ALL_EYES && row->sight != sight_for(pile, row->controller, 0);
+}
+
 INLINE int32_t look_alike(const Piece *first, const Piece *second) {
   return first->back == second->back && first->owner == second->owner;
 }
@@ -40,9 +45,9 @@ static void rule_out(const State *s, int32_t *doubt, int32_t zone) {
 APART void hide(State *s, List pieces, const Piece *like, int32_t spared) {
   for (int32_t at = 0; at < pieces.count; at++) {
     Piece *row = &s->pieces[pieces.at[at]];
-    const Pile *pile = &PILES[row->zone];
-    if (row->sight != pile->sight && pile->sight != ALL_EYES && (!like || look_alike(row, like)))
-      row->sight &= spared | sight_for(pile, row->controller, 0);
+    if (!is_shown(row) || (like && !look_alike(row, like))) continue;
+    row->sight &= spared | sight_for(&PILES[row->zone], row->controller, 0);
+    s->shown -= !is_shown(row);
   }
 }
 
@@ -63,12 +68,12 @@ APART void lose_track(State *s, List pieces, const Piece *like, int32_t chooser)
 }
 
 /* Whether singling a piece out can change what anybody sees or remembers. */
-INLINE int32_t is_tracked(const State *s) { return s->has_shown || remembers(s); }
+INLINE int32_t is_tracked(const State *s) { return s->shown || remembers(s); }
 
 APART void single_out(State *s, List among, int32_t chosen, int32_t chooser, int32_t is_open) {
   const Piece *like = &s->pieces[chosen];
   if (hideout_of(s, chosen) == 1) return;
-  if (!is_open && s->has_shown) hide(s, among, like, chooser == NONE ? 0 : 1 << chooser);
+  if (!is_open && s->shown) hide(s, among, like, chooser == NONE ? 0 : 1 << chooser);
   if (remembers(s)) lose_track(s, among, like, chooser);
 }
 

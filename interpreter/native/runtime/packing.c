@@ -110,21 +110,14 @@ static int32_t has_copies(State *s) {
   return ANY_CREATED;
 }
 
-static int32_t has_shown(const State *s) {
-  for (const Piece *row = s->pieces; row < s->pieces + s->piece_count; row++) {
-    const Pile *pile = &PILES[row->zone];
-    if (pile->sight != ALL_EYES && row->sight != sight_for(pile, row->controller, 0)) return 1;
-  }
-  return 0;
-}
-
 static void read_state(State *s, int32_t *numbers, int32_t count) {
   s->turns = s->move_count = s->option_count = s->depth = s->stack_used = s->pool_used = 0;
   s->frame = NONE;
   if (CATCH(s->escape)) return;
   pass_state(&(Tape){numbers, numbers + count, 1, 0}, s);
   s->has_copies = has_copies(s);
-  s->has_shown = has_shown(s);
+  s->shown = 0;
+  for (int32_t piece = 0; piece < s->piece_count; piece++) s->shown += is_shown(&s->pieces[piece]);
 }
 
 /* Gives how many numbers the state takes, whether or not they fit. */

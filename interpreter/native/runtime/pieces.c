@@ -10,8 +10,9 @@ INLINE void mark(State *s, int32_t piece) { s->pieces[piece].marked = 1; }
 static void show(State *s, int32_t piece, int32_t eyes) {
   Piece *row = &s->pieces[piece];
   if (!(eyes & ~row->sight)) return;
+  s->shown -= is_shown(row);
   row->sight |= eyes;
-  s->has_shown |= PILES[row->zone].sight != ALL_EYES;
+  s->shown += is_shown(row);
   if (remembers(s)) follow(s, piece, eyes, row->zone);
 }
 
@@ -91,6 +92,7 @@ static void relocate(State *s, int32_t site, int32_t piece, int32_t target, int3
   if (ANY_COVERING && new->sizes && !covered(new, row->card).count)
     fail(s, FAULT_OFF_THE_BOARD, site);
 
+  if (s->shown) s->shown -= is_shown(row);
   int32_t was_controller = row->controller, was_down = row->down, was_seen = row->sight;
   int32_t changes_zone = old->zone != new->zone;
   if (new->seat != NONE)
@@ -158,7 +160,7 @@ static void flip(State *s, int32_t piece, int32_t down) {
 
 static void shuffle(State *s, int32_t deck) {
   s->zones[deck].below = s->zones[deck].above = 0;
-  if (s->has_shown) hide(s, contents(s, deck), NULL, 0);
+  if (s->shown) hide(s, contents(s, deck), NULL, 0);
   if (remembers(s)) lose_track(s, contents(s, deck), NULL, NONE);
 }
 
@@ -173,10 +175,11 @@ static void control(State *s, int32_t *pending, int32_t first, int32_t player) {
     if (pile->seat != NONE) {
       relocate(s, NONE, piece, row->zone + (player - pile->seat) * pile->stride, 0, row->down);
     } else {
+      s->shown -= is_shown(row);
       row->controller = player;
       row->sight |= sight_for(pile, player, row->down);
       if (remembers(s)) follow(s, piece, row->sight, row->zone);
-      s->has_shown |= pile->sight != ALL_EYES;
+      s->shown += is_shown(row);
       row->marked = 1;
       refresh(s, piece);
     }

@@ -89,7 +89,7 @@ typedef struct {
   int32_t piece_count, move_count, option_count, depth, frame, stack_used, pool_used;
   int32_t turns;      /* goes up whenever a turn begins, but for one inside another */
   int32_t has_copies; /* whether two pieces may be of one card */
-  int32_t has_shown;  /* whether a hidden face may be in sight of more than its pile allows */
+  int32_t shown;      /* how many faces in hidden piles are in sight of more than the pile allows */
   Vector released, hooks[HOOKS + 1];
   int32_t cells[FIXED_CELLS + PIECES * PIECE_CELLS];
   Zone zones[FIXED_ZONES + PIECES * PIECE_ZONES];
