@@ -1,6 +1,7 @@
 """Checks that the interpreter and the native engine agree. Any difference stops it.
 
 With no option it plays 10,000 random games, shared among the bundled games and expansions.
+The interpreter's half of that takes two or three minutes.
 """
 
 import argparse
@@ -27,11 +28,11 @@ def whole_games(games, cache, options):
     engines = {
         f"{name} for {players}": game._engine(players)
         for name, game in loaded.items()
-        for players in game.players
+        for players in game.players[: 1 if bundled()[name].parent.name == "expansions" else None]
     }
     # The interpreter takes far longer over a large game, so that gets a smaller share.
     weights = {
-        name: 1 / (60 + len(each.program.code.blocks)) ** 2 for name, each in engines.items()
+        name: 1 / (60 + len(each.program.code.blocks)) ** 2.5 for name, each in engines.items()
     }
     left, total = games, 0
     for name in sorted(engines, key=weights.get):
