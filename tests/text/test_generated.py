@@ -42,7 +42,7 @@ def some_text(game, tongue, seed):
         made = voice.text()
         if made and examples.understood(voice.reader, made[0]):
             return voice.reader, *made
-    assume(False)
+    return assume(False)
 
 
 def effect(reader, text):
