@@ -8,6 +8,8 @@ from bulawa.moves import Move
 from bulawa.problems import Diagnostic
 from bulawa.state import State
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Bot",
     "BulawaError",

@@ -7,12 +7,13 @@ import io
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 
 import click
 
-from bulawa import languages
+from bulawa import __version__, languages
 from bulawa.cli import help_text
-from bulawa.cli.shared import FAULTY, UNUSABLE, language_option, status_of
+from bulawa.cli.shared import FAULTY, UNUSABLE, language_option, print_failure_as_json, status_of
 from bulawa.errors import BulawaError, RuleFault, RulesError
 from bulawa.problems import harmless
 from dsl.diagnostics import nearest
@@ -49,19 +50,31 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            print_failure_as_json(ctx, error.format_message())
+            raise
         except RulesError as error:
+            print_failure_as_json(ctx, tr("the rules cannot be loaded"), error.diagnostics)
             click.echo(error, err=True)
             ctx.exit(status_of(error.diagnostics))
         except RuleFault as error:
+            print_failure_as_json(ctx, str(error))
             click.echo(harmless(str(error)), err=True)
             ctx.exit(FAULTY)
-        except BulawaError as error:
-            click.echo(harmless(f"{tr('error')}: {error}"), err=True)
+        except BrokenPipeError:
+            # Whoever read the output has had enough, and Click leaves quietly.
+            raise
+        except (BulawaError, OSError, UnicodeError, MemoryError) as error:
+            message = tr("there is not enough memory") if type(error) is MemoryError else str(error)
+            # It may be the output itself that cannot be written.
+            with suppress(OSError):
+                print_failure_as_json(ctx, message)
+            click.echo(harmless(f"{tr('error')}: {message}"), err=True)
             ctx.exit(UNUSABLE)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="bulawa")
+@click.version_option(__version__)
 @language_option
 def commands() -> None:
     """Check, test and play tabletop games from their rule files."""

@@ -14,6 +14,8 @@ from dsl.words import tr
 F = TypeVar("F", bound=Callable[..., Any])
 
 FINE, FAULTY, UNUSABLE = 0, 1, 2
+# In Click's `meta`: whether a JSON document has been asked for, and is not yet printed.
+_OWES_JSON = "bulawa.owes_json"
 _USAGE_CODES = ("unreadable", "bad-setting")
 
 
@@ -79,6 +81,11 @@ def starting_options(command: F) -> F:
     return command
 
 
+def _wants_json(context: click.Context, _option: click.Parameter, value: str) -> bool:
+    context.meta[_OWES_JSON] = value == "json"
+    return value == "json"
+
+
 def format_option(command: F) -> F:
     """Adds the parameter `as_json`."""
     return click.option(
@@ -86,10 +93,20 @@ def format_option(command: F) -> F:
         "as_json",
         type=click.Choice(["text", "json"]),
         default="text",
-        callback=lambda _context, _option, value: value == "json",
+        is_eager=True,
+        callback=_wants_json,
         help="With json, print one JSON document and nothing else.",
     )(command)
 
 
 def print_json(document: object) -> None:
+    click.get_current_context().meta[_OWES_JSON] = False
     click.echo(json.dumps(document, indent=2))
+
+
+def print_failure_as_json(
+    context: click.Context, message: str, diagnostics: Sequence[Diagnostic] = ()
+) -> None:
+    """A command that was asked for JSON gives one document, even if it has no result."""
+    if context.meta.get(_OWES_JSON):
+        print_json({"error": message, "diagnostics": [each.as_json() for each in diagnostics]})
