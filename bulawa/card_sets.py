@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from bulawa.building import Name, link_files, with_includes
-from bulawa.errors import RulesError, SettingError
+from bulawa.errors import RulesError
 from bulawa.library import Shelf
 from bulawa.problems import Diagnostic, present
+from bulawa.seating import army_number
 from dsl.compiler import compile_game
-from dsl.diagnostics import fold
 from dsl.link import Linked
 from dsl.program import Army, Program, Settings
-from dsl.words import tr
 
 
 @frozen
@@ -30,22 +29,13 @@ class CardSet:
         """Those that are `wanted`, from any file; by default, those of `files`."""
         if not wanted:
             return [each for each in self.program.armies if each.span.file in self.files]
-        return list({army.name: army for army in map(self._army, wanted)}.values())
+        names = [each.name for each in self.program.armies]
+        numbers = (army_number(self.program.title, names, name) for name in wanted)
+        return [self.program.armies[each] for each in dict.fromkeys(numbers)]
 
     def own(self, cards: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
         """Those of the cards, each with its copies, that are declared in `files`."""
         return [each for each in cards if self.program.cards[each[0]].span.file in self.files]
-
-    def _army(self, name: str) -> Army:
-        armies = self.program.armies
-        found = [each for each in armies if fold(each.name) == fold(name)]
-        found = found or [each for each in armies if fold(name) in fold(each.name)]
-        if len(found) != 1:
-            known = ", ".join(each.name for each in armies) or "-"
-            raise SettingError(
-                tr("{name} does not name one of the armies: {known}", name=name, known=known)
-            )
-        return found[0]
 
 
 def load_cards(

@@ -5,14 +5,13 @@ import secrets
 from collections.abc import Mapping, Sequence
 
 from bulawa.building import Name, build, link_files
-from bulawa.errors import RulesError, SettingError
+from bulawa.errors import RulesError
 from bulawa.library import Shelf
 from bulawa.problems import Diagnostic, present
+from bulawa.seating import army_number, player_count
 from bulawa.state import Start, State, whole_seed
-from dsl.diagnostics import fold, nearest
 from dsl.link import Linked
 from dsl.program import Settings
-from dsl.words import one_of, tr
 from interpreter.engine import Engine
 
 
@@ -63,24 +62,9 @@ class Game:
         With `explicit_chance` the caller takes the chance steps. Without a `log` play is faster,
         but the game cannot be recorded and has no `information`.
         """
-        named = [
-            self._army(name) for name in ([armies] if isinstance(armies, str) else armies or ())
-        ]
-        count = max(len(named), self.players[0]) if players is None else players
-        if count not in self.players:
-            allowed = one_of([str(each) for each in self.players])
-            raise SettingError(
-                tr(
-                    "{game} is for {allowed} players, not {count}",
-                    game=self.title,
-                    allowed=allowed,
-                    count=repr(count),
-                )
-            )
-        if len(named) > count:
-            raise SettingError(
-                tr("{named} armies are named, for {count} players", named=len(named), count=count)
-            )
+        names = [armies] if isinstance(armies, str) else armies or ()
+        named = [army_number(self.title, self.armies, name) for name in names]
+        count = player_count(self.title, self.players, players, armies=len(named))
         others = [each for each in range(len(self.armies)) if each not in named]
         again = [seat % len(self.armies) if self.armies else None for seat in range(count)]
         seats = [*named, *others, *again][:count]
@@ -88,24 +72,3 @@ class Game:
         return State.begin(
             self, self._engine(count), start, explicit_chance=explicit_chance, log=log
         )
-
-    def _army(self, name: str) -> int:
-        """Any part of a name will do, in any case and without diacritics, if only one has it."""
-        numbered = list(enumerate(self.armies))
-        found = (
-            [index for index, each in numbered if each == name]
-            or [index for index, each in numbered if fold(each) == fold(name)]
-            or [index for index, each in numbered if fold(name) in fold(each)]
-        )
-        if len(found) == 1:
-            return found[0]
-        if not self.armies:
-            raise SettingError(tr("{game} has no armies to choose from", game=self.title))
-        if found:
-            problem = tr("more than one army is like {name}", name=name)
-        else:
-            problem = tr("there is no army {name}", name=name)
-            if guess := nearest(name, self.armies):
-                problem += f" ({tr('did you mean {guess}?', guess=guess)})"
-        known = ", ".join(self.armies)
-        raise SettingError(tr("{problem}; this game has: {known}", problem=problem, known=known))

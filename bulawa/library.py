@@ -10,7 +10,7 @@ from attrs import evolve
 from bulawa import sheets
 from bulawa.watching import Stamps, stamp
 from dsl import limits
-from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
+from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest, suggestion
 from dsl.link import Linked, Reference, link
 from dsl.program import Layer
 from dsl.source import Source, decode
@@ -225,8 +225,6 @@ class Shelf:
             if exists and (path.resolve() != origin or name not in known):
                 return path
         self.stamps.setdefault(nearby[0], stamp(nearby[0]))
-        hint = tr("put {file} beside this file", file=name + SUFFIX)
-        if guess := nearest(name, known):
-            hint = tr("did you mean {guess}?", guess=guess)
+        hint = suggestion(name, known) or tr("put {file} beside this file", file=name + SUFFIX)
         message = tr("there is no game or expansion called {name}", name=name)
         raise mistake("unknown-game", message, span, hint)

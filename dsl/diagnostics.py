@@ -70,6 +70,12 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     return by_folded[matches[0]] if matches else None
 
 
+def suggestion(word: str, known: Iterable[str]) -> str | None:
+    """The hint that names the nearest known word, if one is near."""
+    guess = nearest(word, known)
+    return tr("did you mean {guess}?", guess=guess) if guess else None
+
+
 def unknown(code: str, what: str, word: str, span: Span, known: Iterable[str]) -> Mistake:
     """The mistake of naming a `what` that does not exist, with a suggestion if one is near."""
     guess = nearest(word, known)

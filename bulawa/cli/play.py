@@ -23,6 +23,7 @@ from bulawa.errors import SettingError
 from bulawa.game import load
 from bulawa.library import Shelf
 from bulawa.records import Recording
+from bulawa.seating import check_seats, player_count
 from bulawa.terminal import outcome
 from bulawa.terminal.display import Display
 from bulawa.terminal.keeping import Keeper, for_a_shell
@@ -63,7 +64,9 @@ def command(
             display.show(Text(notice, "yellow"))
     elif game:
         loaded = load(game, expansions, options)
-        count = max(len(seats), len(armies), loaded.players[0]) if players is None else players
+        count = player_count(
+            loaded.title, loaded.players, players, armies=len(armies), seats=len(seats)
+        )
         start = Recording.start(
             loaded, secrets.randbits(32) if seed is None else seed, count, armies
         )
@@ -81,11 +84,6 @@ def command(
 
 def _filled(seats: Sequence[str], players: int) -> list[str]:
     """With none named a person takes the first seat. Bots take those that are left."""
-    if len(seats) > players:
-        message = tr(
-            "{seats} seats are named, for {players} players", seats=len(seats), players=players
-        )
-        raise SettingError(message)
     return [*(seats or [HUMAN]), *[STRONGEST] * players][:players]
 
 
@@ -114,6 +112,7 @@ def _resumed(
         raise SettingError(message)
     steps = records.retrace(record)
     start = next(steps)
+    check_seats(len(seats), record.players)
     before = [each if each in (HUMAN, *BOTS) else STRONGEST for each in record.seats]
     match = _match(start, _filled(seats or before, record.players), display, as_json)
     for step in steps:

@@ -19,6 +19,7 @@ from bulawa.moves import Move
 from bulawa.playtest import settings
 from bulawa.playtest.fault_reports import FaultReport
 from bulawa.records import Recording
+from bulawa.seating import player_count
 from bulawa.state import State
 from dsl import limits
 
@@ -93,9 +94,11 @@ class Hunt:
         self.findings = Findings()
         self._named = settings.army_numbers(game, armies)
         self._random = Random(seed)
-        named = max(len(armies), len(seats))
-        is_open = players is None and named < 2
-        counts = game.players if is_open else [settings.player_count(game, players, named)]
+        count = player_count(
+            game.title, game.players, players, armies=len(armies), seats=len(seats)
+        )
+        is_open = players is None and max(len(armies), len(seats)) < 2
+        counts = game.players if is_open else [count]
         self._bots = settings.bot_names(seats, max(counts), "random")
         self._tables = [(game, count) for count in counts]
         for change in settings.other_choices(game, given_options):

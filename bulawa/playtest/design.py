@@ -12,6 +12,7 @@ from bulawa.playtest import budget, settings
 from bulawa.playtest.plan import Pairing, Plan, Seating, Version, pairings
 from bulawa.playtest.probes import with_card_probes
 from bulawa.playtest.workers import cores
+from bulawa.seating import player_count
 from dsl.diagnostics import nearest
 from dsl.program import Program
 from dsl.words import tr
@@ -57,7 +58,9 @@ class Playtest:
 
 def design(game: Game, request: Request, notify: Callable[[str], None]) -> Playtest:
     named = settings.army_numbers(game, request.armies)
-    players = settings.player_count(game, request.players, max(len(named), len(request.seats)))
+    players = player_count(
+        game.title, game.players, request.players, armies=len(named), seats=len(request.seats)
+    )
     bots = settings.bot_names(request.seats, players, DEFAULT_BOT)
     others = [(settings.with_options(game, dict([each])), each) for each in _varied(game, request)]
     versions = [(game, None), *([(request.before, None)] if request.before else []), *others]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bulawa.errors import SettingError
 from bulawa.game import Game
+from bulawa.seating import army_number
 from dsl.program import Layer
 from dsl.words import tr
 from interpreter.engine import Engine
@@ -14,29 +15,7 @@ def engine(game: Game, players: int) -> Engine:
 
 
 def army_numbers(game: Game, names: Sequence[str]) -> list[int]:
-    return [game._army(name) for name in names]
-
-
-def player_count(game: Game, players: int | None, named: int) -> int:
-    """`named` is how many players have been given an army or a bot."""
-    count = max(named, game.players[0]) if players is None else players
-    if count not in game.players:
-        raise SettingError(
-            tr(
-                "{title} cannot be played by {count}; the number of players can be: {allowed}",
-                title=game.title,
-                count=count,
-                allowed=", ".join(map(str, game.players)),
-            )
-        )
-    if named > count:
-        message = tr(
-            "{named} armies or seats are named, but the number of players is {count}",
-            named=named,
-            count=count,
-        )
-        raise SettingError(message)
-    return count
+    return [army_number(game.title, game.armies, name) for name in names]
 
 
 def with_options(game: Game, changes: Mapping[str, str]) -> Game:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from bulawa.sheets.transcript import BadCell
 from bulawa.sheets.vocabulary import Field, Vocabulary, plain
 from dsl import limits
-from dsl.diagnostics import nearest
+from dsl.diagnostics import suggestion
 from dsl.words import language, tr
 
 BLANKS = ("", "-", "–", "—", "−")
@@ -53,8 +53,7 @@ def one_of(text: str, spellings: Mapping[str, str], shown: Sequence[str], code: 
     if plain(text) in spellings:
         return spellings[plain(text)]
     message = tr("{text} is not one of: {known}", text=_short(text), known=", ".join(shown))
-    guess = nearest(_short(text), shown)
-    raise BadCell(code, message, tr("did you mean {guess}?", guess=guess) if guess else None)
+    raise BadCell(code, message, suggestion(_short(text), shown))
 
 
 def keywords(text: str, known: Mapping[str, str]) -> list[str]:

@@ -10,7 +10,7 @@ from bulawa.sheets.headings import WORDINGS, Column, Header
 from bulawa.sheets.transcript import BadCell, Part, Spot, Transcript, copy_of
 from bulawa.sheets.vocabulary import Kind, Vocabulary, plain
 from dsl import ast, limits
-from dsl.diagnostics import nearest
+from dsl.diagnostics import suggestion
 from dsl.words import language, tr
 
 Filled = list[tuple[Column, Spot]]
@@ -89,10 +89,9 @@ class CardReader:
 
     def _report_stranger(self, name: Spot) -> None:
         known = [cards[0].name.text for cards in self._vocabulary.cards.values()]
-        guess = nearest(name.text[:100], known) if len(self._out.diagnostics) < 50 else None
+        hint = suggestion(name.text[:100], known) if len(self._out.diagnostics) < 50 else None
         message = tr("this row has only a name, and the game has no such card of that type")
-        hint = tr("did you mean {guess}?", guess=guess) if guess else tr("fill in its numbers")
-        self._out.report(name, "unknown-card", message, hint)
+        self._out.report(name, "unknown-card", message, hint or tr("fill in its numbers"))
 
     def _kind(self, spot: Spot | None, usual: str | None) -> Kind:
         kinds = self._vocabulary.kinds
@@ -194,10 +193,8 @@ class CardReader:
         if inside:
             hint = tr("if {old} is meant apart, put a comma between them", old=inside[0])
             self._out.warn(spot, "similar-keyword", message, hint)
-        elif len(known) < 200 and (guess := nearest(keyword, known)):
-            self._out.warn(
-                spot, "similar-keyword", message, tr("did you mean {guess}?", guess=guess)
-            )
+        elif len(known) < 200 and (near := suggestion(keyword, known)):
+            self._out.warn(spot, "similar-keyword", message, near)
         self._keywords[plain(keyword)] = keyword
         self.new_keywords.append(Part(keyword, spot))
         return keyword

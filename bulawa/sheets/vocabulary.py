@@ -11,7 +11,7 @@ from unicodedata import normalize
 from attrs import Factory, define, frozen
 
 from dsl import ast
-from dsl.diagnostics import Diagnostic, fold, nearest
+from dsl.diagnostics import Diagnostic, fold, suggestion
 from dsl.link import Linked
 from dsl.words import tr
 
@@ -166,6 +166,5 @@ def faults_in(vocabulary: Vocabulary, roles: Iterable[str]) -> Iterator[Diagnost
             message = tr(
                 "the game has no kind, field, value or column called {name}", name=line.key.text
             )
-            guess = nearest(line.key.text, known)
-            hint = tr("did you mean {guess}?", guess=guess) if guess else None
+            hint = suggestion(line.key.text, known)
             yield Diagnostic("unknown-name", message, line.key.span, hint)

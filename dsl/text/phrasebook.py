@@ -8,7 +8,7 @@ from functools import cached_property
 from attrs import Factory, define
 
 from dsl import ast
-from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest
+from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, suggestion
 from dsl.text import patterns
 from dsl.text.clauses import bound_names, conjuncts
 from dsl.text.patterns import Choice, Gap, Mark, Pattern, Word
@@ -86,8 +86,7 @@ def gather(files: Sequence[ast.File]) -> Phrasebook:
 
 
 def _fault(message: str, span: Span, word: str = "", known: Sequence[str] = ()) -> Mistake:
-    guess = nearest(word, known)
-    return mistake("phrase", message, span, guess and tr("did you mean {guess}?", guess=guess))
+    return mistake("phrase", message, span, suggestion(word, known))
 
 
 def _sort(name: ast.Name, sorts: set[str]) -> str:

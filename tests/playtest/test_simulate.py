@@ -214,7 +214,7 @@ def test_with_no_compiler_auto_falls_back_and_native_fails(run, monkeypatch):
     ("arguments", "words"),
     [
         (["--players", 5], "can be: 2, 3, 4"),
-        (["--players", 2, *["--seat", "random"] * 3], "3 armies or seats"),
+        (["--players", 2, *["--seat", "random"] * 3], "3 seats are named, for 2"),
         (["--army", "Plian"], "Plain"),
         (["--seat", "human"], "only bots"),
         (["--vary", "favor"], "try: favour"),
