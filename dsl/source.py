@@ -34,6 +34,11 @@ def clean(text: str) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
+def quoted(text: str) -> str:
+    """`text` as a rule file writes it."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
 @frozen
 class Cell:
     """The cell of a card sheet that became columns `start` to `end` of the line `row`.

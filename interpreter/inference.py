@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from dsl import program as p
 from dsl.types import NONE
 from interpreter import log
 from interpreter.engine import Engine
@@ -87,8 +86,8 @@ class _Inquiry:
 
     def _start(self) -> State | None:
         goal, program = self.goal, self.engine.program
-        cells = goal.cells[p.ARMY_CELLS : p.ARMY_CELLS + program.players]
-        s = self.engine.lay_out([None if n == NONE else n for n in cells], explicit_chance=True)
+        armies = [None if each == NONE else each for each in goal.armies]
+        s = self.engine.lay_out(armies, explicit_chance=True)
         copies: dict[tuple[int, int], list[int]] = {}
         for piece, key in enumerate(zip(s.card, s.owner, strict=True)):
             copies.setdefault(key, []).append(piece)

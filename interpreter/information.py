@@ -29,8 +29,7 @@ class Witness:
 
     @classmethod
     def of(cls, s: State, seat: int) -> "Witness":
-        armies = s.cells[p.ARMY_CELLS : p.ARMY_CELLS + s.plan.program.players]
-        return cls(s.plan, seat, blake2b(repr((seat, armies)).encode(), digest_size=16))
+        return cls(s.plan, seat, blake2b(repr((seat, s.armies)).encode(), digest_size=16))
 
     def after(self, latest: log.Log) -> "Witness":
         """Reads on, to the end of a log that continues the one read so far."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dsl import program as p
 from dsl.diagnostics import fold
+from dsl.source import quoted
 from dsl.types import (
     ARMY,
     CARD_NAME,
@@ -29,10 +30,6 @@ _WORD = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s",]+')
 
 def seat_name(seat: int) -> str:
     return f"player_{seat + 1}"
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def words_of(text: str) -> list[str]:

@@ -142,14 +142,8 @@ def control(s: State, piece: int, player: int) -> None:
         memory.follow(s, piece, s.sight[piece], s.zone[piece])
         s.marked[piece] = 1
         effects.refresh(s, piece)
-    for held in _held(s, piece):
+    for held in s.held(piece):
         control(s, held, player)
-
-
-def _held(s: State, piece: int) -> list[int]:
-    layout = s.plan.program.layout
-    start = layout.zones + piece * layout.piece_zones
-    return [each for zone in s.zones[start : start + layout.piece_zones] for each in zone]
 
 
 def add_rows(s: State, cards: Sequence[int], owner: int, zone: int) -> range:
@@ -198,7 +192,7 @@ def remove(s: State, piece: int) -> None:
     while pending:
         if s.zone[piece := pending.pop()] != GONE:
             _relocate(s, NONE, piece, GONE, 0, 0)
-            pending += reversed(_held(s, piece))
+            pending += reversed(s.held(piece))
 
 
 def release(s: State) -> None:

@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from dsl import limits
 from dsl.code import Note
-from dsl.program import GONE, PUBLIC_EYE, Variable
+from dsl.program import ARMY_CELLS, GONE, PUBLIC_EYE, Variable
 from dsl.types import NONE, Piece, Values
 from interpreter.log import Glimpse, Log
 from interpreter.plan import Plan
@@ -109,6 +109,20 @@ class State:
             self.options,
             self.eye,
         )
+
+    @property
+    def armies(self) -> list[int]:
+        """Each seat's, or NONE."""
+        return self.cells[ARMY_CELLS : ARMY_CELLS + self.plan.program.players]
+
+    def piles_of(self, piece: int) -> range:
+        """The piles that are a piece's own zones."""
+        layout = self.plan.program.layout
+        first = layout.zones + piece * layout.piece_zones
+        return range(first, first + layout.piece_zones)
+
+    def held(self, piece: int) -> list[int]:
+        return [each for pile in self.piles_of(piece) for each in self.zones[pile]]
 
     def holders(self, variable: Variable) -> Sequence[int]:
         """Those who have the variable: seats, places, pieces that are not removed, or just 0."""

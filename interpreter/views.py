@@ -31,7 +31,7 @@ class _Viewer:
 
     def view(self) -> Json:
         s, program = self.s, self.program
-        armies = s.cells[p.ARMY_CELLS :]
+        armies = s.armies
         players = [
             {
                 "army": None if armies[seat] == NONE else program.armies[armies[seat]].name,
@@ -103,12 +103,10 @@ class _Viewer:
         card = program.cards[s.card[piece] if seen else s.back[piece]]
         result: Json = {"kind": program.kinds[card.kind].name, "name": card.name if seen else None}
         if is_tracked:
-            layout = program.layout
-            first = layout.zones + piece * layout.piece_zones
             held = [
                 self._pile(index)
-                for index in range(first, first + layout.piece_zones)
-                if card.kind in program.zones[layout.instances[index].zone].holder_kinds
+                for index in s.piles_of(piece)
+                if card.kind in program.zones[s.plan.piles[index].zone].holder_kinds
             ]
             result.update(
                 controller=None if s.controller[piece] == NONE else s.controller[piece],

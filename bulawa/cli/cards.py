@@ -8,7 +8,7 @@ import click
 
 from bulawa.card_sets import CardSet, load_cards
 from bulawa.cli import cards_list
-from bulawa.cli.shared import loading_options, status_of
+from bulawa.cli.shared import loading_options, only_armies_option, print_aside, status_of
 from bulawa.errors import BulawaError
 from bulawa.problems import harmless, present
 from bulawa.saving import save
@@ -28,7 +28,7 @@ command.add_command(cards_list.command)
 @click.argument("game")
 @loading_options
 @click.option("-o", "--output", required=True, type=Path, help="An .xlsx, .csv or .rules file.")
-@click.option("--army", "armies", multiple=True, metavar="NAME", help="Only this army.")
+@only_armies_option
 @click.option("--force", is_flag=True, help="Write over the file if it exists.")
 def export_cards(
     game: str,
@@ -60,7 +60,7 @@ def export_cards(
 @click.argument("game")
 @loading_options
 @click.option("-o", "--output", required=True, type=Path, help="A .pdf, or .png for tabletops.")
-@click.option("--army", "armies", multiple=True, metavar="NAME", help="Only this army.")
+@only_armies_option
 @click.option(
     "--since",
     metavar="FILE",
@@ -110,16 +110,14 @@ def print_cards(
     for path, data in zip(paths, made.files, strict=True):
         save(path, data)
     found = present(in_order(made.diagnostics), cards.linked.sources)
-    for each in found:
-        click.echo(f"{each}\n", err=True)
+    print_aside(found)
     _announce(sum(each.copies for each in deck.stacks), paths)
     sys.exit(status_of(found))
 
 
 def _load(names: Sequence[str], options: dict[str, str]) -> CardSet:
     cards = load_cards(names, options)
-    for each in cards.warnings:
-        click.echo(f"{each}\n", err=True)
+    print_aside(cards.warnings)
     return cards
 
 

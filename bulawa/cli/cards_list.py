@@ -6,7 +6,13 @@ from typing import Any
 import click
 
 from bulawa.card_sets import CardSet, load_cards
-from bulawa.cli.shared import format_option, loading_options, print_json
+from bulawa.cli.shared import (
+    format_option,
+    loading_options,
+    only_armies_option,
+    print_aside,
+    print_json,
+)
 from bulawa.problems import harmless
 from dsl.text.icons import with_icons
 from dsl.types import Values
@@ -17,7 +23,7 @@ from interpreter.wording import Lexicon
 @click.command("list")
 @click.argument("game")
 @loading_options
-@click.option("--army", "armies", multiple=True, metavar="NAME", help="Only this army.")
+@only_armies_option
 @format_option
 def command(
     game: str,
@@ -28,8 +34,7 @@ def command(
 ) -> None:
     """Show each card with its text, and how that was understood."""
     cards = load_cards([game, *expansions], options)
-    for warning in cards.warnings:
-        click.echo(f"{warning}\n", err=True)
+    print_aside(cards.warnings)
     lexicon = Lexicon(cards.program)
     entries = [_entry(lexicon, *each) for each in _listed(cards, armies)]
     if as_json:

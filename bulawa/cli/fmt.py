@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from bulawa.building import keep_parse_tables
-from bulawa.cli.shared import FAULTY, FINE, UNUSABLE, language_option, status_of
+from bulawa.cli.shared import FAULTY, FINE, UNUSABLE, language_option, print_aside, status_of
 from bulawa.errors import BulawaError
 from bulawa.library import SUFFIX, Shelf
 from bulawa.problems import harmless, present
@@ -53,8 +53,7 @@ def _format(path: Path, check: bool) -> int:
     source = Shelf().read(path, start)
     formatted = format_source(source)
     if formatted.text is None:
-        for each in present(formatted.diagnostics, {source.name: source}):
-            click.echo(f"{each}\n", err=True)
+        print_aside(present(formatted.diagnostics, {source.name: source}))
         return FAULTY
     data = path.read_bytes()
     before = decode(source.name, data).removeprefix("\ufeff")

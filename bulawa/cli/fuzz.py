@@ -15,11 +15,12 @@ from bulawa.cli.shared import (
     format_option,
     loading_options,
     print_json,
+    records_option,
     starting_options,
 )
 from bulawa.fuzzing.coverage import Part
 from bulawa.fuzzing.hunt import Findings, Hunt
-from bulawa.playtest import fault_reports, settings
+from bulawa.playtest import settings
 from bulawa.playtest.fault_reports import FaultReport
 from bulawa.playtest.progress import progress_bar
 from bulawa.problems import harmless
@@ -33,14 +34,7 @@ _PARTS_SHOWN = 40
 @loading_options
 @starting_options
 @click.option("--games", type=click.IntRange(1), default=200, metavar="N", help="Default: 200.")
-@click.option(
-    "--records",
-    "folder",
-    type=Path,
-    default=fault_reports.FOLDER,
-    metavar="FOLDER",
-    help="Where the records of faults go. Default: faults.",
-)
+@records_option
 @format_option
 def command(
     name: str,

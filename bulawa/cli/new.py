@@ -13,6 +13,7 @@ from bulawa.errors import BulawaError
 from bulawa.library import SUFFIX, bundled
 from bulawa.problems import harmless
 from bulawa.saving import save
+from bulawa.shell import command_line
 from dsl.words import tr
 
 _UNFIT_ON_WINDOWS = re.compile(
@@ -36,7 +37,7 @@ def expansion(name: str, game: str) -> None:
     """Write NAME.rules, with an example army and a scenario."""
     path = _free_path(name, [SUFFIX])
     save(path, starting.new_expansion(path.stem, game, path).encode())
-    _announce(path, [f"{verb} {_word(path)}" for verb in ("check", "test", "play")])
+    _announce(path, [command_line(verb, path) for verb in ("check", "test", "play")])
 
 
 @command.command("sheet")
@@ -47,7 +48,7 @@ def sheet(name: str, game: str) -> None:
     """Write NAME.csv, or NAME.xlsx if NAME ends so, with the game's columns and example cards."""
     path = _free_path(name, [".csv", ".xlsx"])
     save(path, starting.new_sheet(path.stem, game, path))
-    _announce(path, [f"{verb} {_word(game)} --with {_word(path)}" for verb in ("check", "play")])
+    _announce(path, [command_line(verb, game, "--with", path) for verb in ("check", "play")])
 
 
 @command.command("game")
@@ -57,7 +58,7 @@ def game(name: str) -> None:
     """Write NAME.rules, with a small card game and a scenario."""
     path = _free_path(name, [SUFFIX])
     save(path, starting.new_game(path.stem).encode())
-    _announce(path, [f"{verb} {_word(path)}" for verb in ("check", "test", "play")])
+    _announce(path, [command_line(verb, path) for verb in ("check", "test", "play")])
 
 
 def _free_path(name: str, suffixes: Sequence[str]) -> Path:
@@ -74,10 +75,6 @@ def _free_path(name: str, suffixes: Sequence[str]) -> Path:
     return path
 
 
-def _word(name: Path | str) -> str:
-    return str(name) if re.fullmatch(r"[\w./\\-]+", str(name)) else f'"{name}"'
-
-
 def _announce(path: Path, commands: Sequence[str]) -> None:
-    lines = [tr("Wrote {file}. Now try:", file=path), *(f"  bulawa {each}" for each in commands)]
+    lines = [tr("Wrote {file}. Now try:", file=path), *(f"  {each}" for each in commands)]
     click.echo(harmless("\n".join(lines)))

@@ -24,9 +24,10 @@ from bulawa.game import load
 from bulawa.library import Shelf
 from bulawa.records import Recording
 from bulawa.seating import check_seats, player_count
+from bulawa.shell import command_line
 from bulawa.terminal import outcome
 from bulawa.terminal.display import Display
-from bulawa.terminal.keeping import Keeper, for_a_shell
+from bulawa.terminal.keeping import Keeper
 from bulawa.terminal.match import HUMAN, STRONGEST, Match
 from bulawa.terminal.scene import eye_of
 from bulawa.terminal.sitting import Sitting, saved
@@ -160,5 +161,5 @@ def _sit(match: Match, display: Display, keeper: Keeper) -> None:
         display.show(Text(), *outcome.closing(match, watcher))
     if kept and (match.journals or has_failed or kept[1]):
         display.show(*([Text(str(kept[1]), "yellow")] if kept[1] else []))
-        again = f"bulawa replay {for_a_shell(kept[0])}"
+        again = command_line("replay", kept[0])
         display.show_whole(Text(tr("To see the game again: {command}", command=again)))

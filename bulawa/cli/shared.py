@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -97,6 +98,26 @@ def format_option(command: F) -> F:
         callback=_wants_json,
         help="With json, print one JSON document and nothing else.",
     )(command)
+
+
+only_armies_option = click.option(
+    "--army", "armies", multiple=True, metavar="NAME", help="Only this army."
+)
+
+records_option = click.option(
+    "--records",
+    "folder",
+    type=Path,
+    default=Path("faults"),
+    metavar="FOLDER",
+    help="Where the records of faults go. Default: faults.",
+)
+
+
+def print_aside(diagnostics: Sequence[Diagnostic]) -> None:
+    """On standard error, for a command whose output is something else."""
+    for each in diagnostics:
+        click.echo(f"{each}\n", err=True)
 
 
 def print_json(document: object) -> None:

@@ -13,9 +13,10 @@ from bulawa.cli.shared import (
     format_option,
     loading_options,
     print_json,
+    records_option,
     starting_options,
 )
-from bulawa.playtest import fault_reports, page, running, terminal, workers
+from bulawa.playtest import page, running, terminal, workers
 from bulawa.playtest.cluster import cluster
 from bulawa.playtest.design import Playtest, Request, design
 from bulawa.playtest.progress import preparing, progress_bar
@@ -59,14 +60,7 @@ _SECONDS_WORTH_SHARING = 1.0
 @click.option("--jobs", type=click.IntRange(1, 60), metavar="N", help="Default: one for each core.")
 @click.option("--engine", type=click.Choice(["auto", "interpreter", "native"]), default="auto")
 @click.option("--cluster", "address", metavar="ADDRESS", help="Play on this Dask scheduler.")
-@click.option(
-    "--records",
-    "folder",
-    type=Path,
-    default=fault_reports.FOLDER,
-    metavar="FOLDER",
-    help="Where the records of faults go. Default: faults.",
-)
+@records_option
 @format_option
 def command(
     name: str,

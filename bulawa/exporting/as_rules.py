@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bulawa.exporting.listing import Entry, Group
 from bulawa.library import bundled
-from bulawa.sheets.transcript import quoted
+from dsl.source import quoted
 
 
 def rule_file(

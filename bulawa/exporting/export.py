@@ -13,11 +13,11 @@ from bulawa.exporting.as_sheet import sheet_file, table_of
 from bulawa.exporting.listing import Group, block_at, groups_of
 from bulawa.library import SUFFIX, Shelf
 from bulawa.sheets.headings import heading_for
-from bulawa.sheets.transcript import quoted
 from bulawa.sheets.vocabulary import vocabulary_of
 from dsl import ast
 from dsl.link import HEADINGS
 from dsl.program import Layer
+from dsl.source import quoted
 from dsl.words import language, tr
 
 FORMATS = (".xlsx", ".csv", SUFFIX)

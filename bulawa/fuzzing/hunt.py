@@ -15,12 +15,10 @@ from bulawa.fuzzing.shrinking import shrink
 from bulawa.fuzzing.trial import Step, Trial
 from bulawa.fuzzing.watchdog import Watchdog, on_guard
 from bulawa.game import Game
-from bulawa.moves import Move
 from bulawa.playtest import settings
 from bulawa.playtest.fault_reports import FaultReport
 from bulawa.records import Recording
 from bulawa.seating import player_count
-from bulawa.state import State
 from dsl import limits
 
 _SECONDS_FOR_A_GAME = 30
@@ -48,17 +46,15 @@ class Found:
         armies = [game.armies[each] for each in self.armies if each is not None]
         now = Recording.start(game, self.seed, len(self.armies), armies)
         for step in self.steps:
-            if now.state and not now.is_stopped:
-                now = now.after(_move(now.state, step))
+            state = now.state
+            if state is None or now.is_stopped:
+                break
+            if step.is_chance:
+                now = now.after_outcome(step.value)
+            else:
+                now = now.after(state.moves()[step.value])
         line = settings.source_line(game, fault.file, fault.line)
         return FaultReport.saved(fault, self.games, now.record(), line, folder)
-
-
-def _move(state: State, step: Step) -> Move:
-    if not step.is_chance:
-        return state.moves()[step.value]
-    values = [value for value, _ in state._engine.outcomes(state._s)]
-    return state.outcomes()[values.index(step.value)][0]
 
 
 @define

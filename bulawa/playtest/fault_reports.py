@@ -1,6 +1,5 @@
 """A rule fault as `fuzz` and `simulate` tell of it, with a record of a game that has it."""
 
-import re
 from hashlib import blake2b
 from pathlib import Path
 
@@ -9,9 +8,8 @@ from attrs import frozen
 from bulawa import records
 from bulawa.errors import BulawaError, RuleFault
 from bulawa.problems import harmless
+from bulawa.shell import command_line
 from dsl.words import tr, tr_count
-
-FOLDER = Path("faults")
 
 
 @frozen
@@ -43,8 +41,7 @@ class FaultReport:
 
     @property
     def command(self) -> str:
-        name = str(self.path)
-        return "bulawa replay " + (name if re.fullmatch(r"[\w./\\:-]+", name) else f'"{name}"')
+        return command_line("replay", str(self.path))
 
     def as_json(self) -> dict[str, object]:
         fault, record = self.fault, self.record

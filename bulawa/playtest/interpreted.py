@@ -9,6 +9,7 @@ from dsl.program import Audience
 from dsl.types import NONE
 from interpreter import pcg
 from interpreter.engine import Engine
+from interpreter.estimates import turn_of
 from interpreter.faults import Fault
 from interpreter.log import Chose, Moved, Started, events
 from interpreter.native.matches import Played, Seat, Tally, bot_seed
@@ -18,8 +19,7 @@ from interpreter.state import RawMove, State, Status
 class Interpreted:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        turns = (r for r in engine.program.rules if (r.sort, r.name) == ("phase", "turn"))
-        self._turn = next((each.procedure for each in turns), None)
+        self._turn = turn_of(engine.program)
 
     def play_games(
         self, start: State, seats: Sequence[Seat], seeds: Iterable[int], *, tally: bool = False
@@ -52,7 +52,7 @@ class Interpreted:
         return Played(seed, returns, s.decisions, first, fault, tuple(positions), tallies)
 
     def _is_in_a_turn(self, s: State) -> bool:
-        return self._turn is None or any(frame[0] == self._turn for frame in s.stack)
+        return self._turn == NONE or any(frame[0] == self._turn for frame in s.stack)
 
 
 class _CardCounter:

@@ -1,4 +1,4 @@
-"""Runs Typst on cards.typ, in a folder that holds nothing but the cards and their pictures."""
+"""Runs Typst on pages.typ, in a folder that holds nothing but the cards and their pictures."""
 
 import json
 import shutil

@@ -87,11 +87,18 @@ class Recording:
             return evolve(self, state=state, fault=fault, steps=steps)
         return evolve(self, state=state, steps=steps)._checked()
 
+    def after_outcome(self, value: int) -> "Recording":
+        """After the chance step that is due gives this value of the interpreter's."""
+        state = self.state
+        assert state
+        values = [each for each, _ in state._engine.outcomes(state._s)]
+        return self.after(state.outcomes()[values.index(value)][0])
+
     def settled(self) -> "Recording":
         """After every chance step that is due, as the game's own generator takes them."""
         now = self
         while now.state and now.state.is_chance and not now.is_stopped:
-            now = now.after(_outcome(now.state, runtime.roll(now.state._s.copy())))
+            now = now.after_outcome(runtime.roll(now.state._s.copy()))
         return now
 
     def _checked(self) -> "Recording":
@@ -129,11 +136,6 @@ def _actor(state: State) -> str:
     return CHANCE if state.to_move is None else seat_name(state.to_move)
 
 
-def _outcome(state: State, value: int) -> Move:
-    values = [each for each, _ in state._engine.outcomes(state._s)]
-    return state.outcomes()[values.index(value)][0]
-
-
 def of_positions(
     game: Game,
     seed: int,
@@ -166,7 +168,7 @@ def of_state(state: State, seats: Sequence[str] = ()) -> Record:
         if reached is None or now.is_stopped:
             break
         if isinstance(event, log.Chanced):
-            now = now.after(_outcome(reached, event.value))
+            now = now.after_outcome(event.value)
         elif isinstance(event, log.Chose) and event.position is not None:
             now = now.after(reached.moves()[event.position])
     return now.record(seats)

@@ -9,11 +9,11 @@ from bulawa.sheets import cells
 from bulawa.sheets.grid import Tab, read_tabs, too_large
 from bulawa.sheets.headings import Header, Headings
 from bulawa.sheets.rows import CardReader, CardRow, Filled, script_lines
-from bulawa.sheets.transcript import BadCell, Part, Spot, Transcript, copy_of, quoted
+from bulawa.sheets.transcript import BadCell, Part, Spot, Transcript, copy_of
 from bulawa.sheets.vocabulary import Vocabulary, plain
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Span, mistake
-from dsl.source import Source
+from dsl.source import Source, quoted
 from dsl.words import tr
 
 # What the column Army says, in English and in Polish, of cards that are in no army.

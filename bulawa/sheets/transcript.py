@@ -6,7 +6,7 @@ from typing import Literal
 from attrs import frozen
 
 from dsl.diagnostics import Diagnostic, Span
-from dsl.source import SHEET_MARK, Cell, Source
+from dsl.source import SHEET_MARK, Cell, Source, quoted
 
 
 @frozen
@@ -34,10 +34,6 @@ class BadCell(Exception):
     def __init__(self, code: str, message: str, hint: str | None = None) -> None:
         super().__init__(message)
         self.code, self.message, self.hint = code, message, hint
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def copy_of(spot: Spot) -> Part:

@@ -16,8 +16,8 @@ from bulawa.exporting.as_rules import reference_to, rule_file
 from bulawa.exporting.as_sheet import sheet_file, table_of
 from bulawa.exporting.listing import Group, groups_of
 from bulawa.library import SUFFIX, Shelf
-from bulawa.sheets.transcript import quoted
 from bulawa.sheets.vocabulary import vocabulary_of
+from dsl.source import quoted
 from dsl.types import NUMBER
 from dsl.words import language, tr
 

@@ -46,9 +46,3 @@ def _unused(folder: Path, record: records.Record) -> Path:
     stem = "-".join(words[:3] if len("".join(words[:2])) < 10 else words[:2])[:40] or "game"
     paths = (folder / f"{stem}-{number}.json" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))
-
-
-def for_a_shell(path: Path) -> str:
-    """Double quotes mean the same to every common shell."""
-    text = str(path)
-    return text if re.fullmatch(r"[\w./:-]+", text) else f'"{text}"'

@@ -20,7 +20,7 @@ def notices(match: Match) -> list[RenderableType]:
         return []
     scene = match.scene(p.PUBLIC_EYE)
     program = scene.program
-    armies = scene.s.cells[p.ARMY_CELLS : p.ARMY_CELLS + program.players]
+    armies = scene.s.armies
     absent = {card for army in program.armies for card, _ in army.cards}
     absent -= {card for at in armies if at != NONE for card, _ in program.armies[at].cards}
     names = [

@@ -8,10 +8,11 @@ from rich.text import Text
 
 from bulawa import records
 from bulawa.errors import BulawaError
+from bulawa.shell import command_line
 from bulawa.terminal import reading
 from bulawa.terminal.commands import command_in, help_lines
 from bulawa.terminal.display import Display
-from bulawa.terminal.keeping import Keeper, for_a_shell
+from bulawa.terminal.keeping import Keeper
 from bulawa.terminal.match import HUMAN, STRONGEST, Match
 from bulawa.terminal.menu import Menu, question
 from bulawa.terminal.reasons import Reasons
@@ -219,7 +220,7 @@ class Sitting:
 
 
 def saved(path: Path) -> Text:
-    command = f"bulawa play --resume {for_a_shell(path)}"
+    command = command_line("play", "--resume", path)
     return Text(tr("The game is saved. To go on with it: {command}", command=command))
 
 

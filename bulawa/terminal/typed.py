@@ -4,8 +4,9 @@ import re
 
 from bulawa.terminal.menu import Menu, best_matches, tokens
 from bulawa.terminal.scene import Scene
+from dsl.source import quoted
 from dsl.types import Values, definite
-from interpreter.naming import Namer, quoted, seat_name, words_of
+from interpreter.naming import Namer, seat_name, words_of
 from interpreter.state import RawMove
 
 

@@ -45,7 +45,7 @@ class Voice(Namer):
 
     def player(self, seat: int) -> str:
         """A player goes by their army, unless another has the same."""
-        armies = self.s.cells[p.ARMY_CELLS : p.ARMY_CELLS + self.program.players]
+        armies = self.s.armies
         if armies[seat] == NONE:
             return tr("Player {number}", number=seat + 1)
         name = self.lexicon.text(self.program.armies[armies[seat]].name)

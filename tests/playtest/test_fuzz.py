@@ -140,7 +140,7 @@ def test_a_fault_is_told_even_if_its_record_cannot_be_saved(run):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--players", 5], "can be: 2"),
+        (["--players", 5], "is for 2 players, not 5"),
         (["--army", "Nobody"], "no armies"),
         (["--seat", "human"], "only bots"),
         (["--games", 0], "--games"),

@@ -213,7 +213,7 @@ def test_with_no_compiler_auto_falls_back_and_native_fails(run, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--players", 5], "can be: 2, 3, 4"),
+        (["--players", 5], "is for 2, 3 or 4 players, not 5"),
         (["--players", 2, *["--seat", "random"] * 3], "3 seats are named, for 2"),
         (["--army", "Plian"], "Plain"),
         (["--seat", "human"], "only bots"),
