@@ -58,6 +58,10 @@ class Op(Enum):
     SAY = auto()  # message, arguments...; this one and those below only write to the log
     BEGIN = auto()  # procedure, player
     CHANGE = auto()  # variable, holder, new value; comes before the Store
+    CITE = auto()  # clause, source: its event starts; with nothing for both, it has ended
+
+
+ONLY_LOGGED = (Op.SAY, Op.BEGIN, Op.CHANGE, Op.CITE)
 
 
 class Note(Enum):

@@ -23,7 +23,12 @@ _PRIMITIVES = {
     c.Op.EXPIRE: "expire",
 }
 _FALLIBLE = {c.Op.MOVE: "move", c.Op.CREATE: "create", c.Op.ATTACH: "attach"}
-_NOTES = {c.Op.SAY: "note_say", c.Op.BEGIN: "note_begin", c.Op.CHANGE: "note_change"}
+_NOTES = {
+    c.Op.SAY: "note_say",
+    c.Op.BEGIN: "note_begin",
+    c.Op.CHANGE: "note_change",
+    c.Op.CITE: "note_cite",
+}
 _FRAME_HEAD = 2
 _SHORT_SWITCH = 4
 

@@ -66,6 +66,12 @@ class Began(NamedTuple):
     seat: int
 
 
+class Cited(NamedTuple):
+    """What follows is the work of this clause, whose source all saw; or, with NONE, no longer."""
+
+    clause: int
+
+
 class Said(NamedTuple):
     message: int
     arguments: tuple[int, ...]
@@ -76,7 +82,7 @@ class Started(NamedTuple):
     pass
 
 
-Event = Chose | Chanced | Moved | Shown | Shuffled | Changed | Began | Said | Started
+Event = Chose | Chanced | Moved | Shown | Shuffled | Changed | Began | Cited | Said | Started
 Log = tuple[Event, Optional["Log"]]
 
 

@@ -8,7 +8,7 @@ from dsl.program import PUBLIC_EYE, Holder
 from dsl.types import NONE
 from interpreter import memory, pcg
 from interpreter.faults import Fault
-from interpreter.log import Began, Chanced, Changed, Chose, Said
+from interpreter.log import Began, Chanced, Changed, Chose, Cited, Said
 from interpreter.pieces import first_alike
 from interpreter.plan import is_piece
 from interpreter.state import Frame, RawMove, State, Status
@@ -120,6 +120,11 @@ def note_say(s: State, message: int, *arguments: int) -> None:
 
 def note_begin(s: State, rule: int, seat: int) -> None:
     s.log = (Began(rule, seat), s.log)
+
+
+def note_cite(s: State, clause: int, source: int) -> None:
+    if source == NONE or s.sight[source] & PUBLIC_EYE:
+        s.log = (Cited(clause), s.log)
 
 
 def note_change(s: State, index: int, holder: int, value: int) -> None:

@@ -34,6 +34,7 @@ class _Aside:
     pattern: str
     items: list[str] = Factory(list)
     is_dice: bool = False
+    cause: str = ""
 
 
 @define
@@ -45,6 +46,7 @@ class _Change:
     before: int
     after: int
     is_direct: bool
+    cause: str
 
 
 class Story:
@@ -63,13 +65,14 @@ class Story:
             if isinstance(each, log.Moved) and each.target == p.GONE
         ]
         voice = scene.voice.then(removed)
-        passage = _Passage(scene, voice)
+        passage = _Passage(scene, voice, _cause_before(scene, len(events)))
         for at, event in enumerate(events):
             if isinstance(event, log.Chose) and is_way_out(scene.program, event.move[0]):
                 continue
             if isinstance(event, log.Chose | log.Said | log.Began):
                 lines += self._headed(scene, passage.lines())
-                passage = _Passage(scene, voice)
+                is_new = isinstance(event, log.Began)
+                passage = _Passage(scene, voice, "" if is_new else passage.cause)
             if isinstance(event, log.Began):
                 self._phase = scene.program.rules[event.rule].name
                 self._phase_seat = self._phase_seat if event.seat == NONE else event.seat
@@ -86,10 +89,26 @@ class Story:
         return [joined(parts, " · "), *lines]
 
 
-class _Passage:
-    """A move or a saying, and what follows from it."""
+def _cause_before(scene: Scene, untold: int) -> str:
+    """The card whose text had stopped for a decision, before the last `untold` events."""
+    chain = scene.s.log
+    while chain:
+        event, chain = chain
+        untold -= 1
+        if untold < 0 and isinstance(event, log.Cited | log.Began):
+            return _cause(scene, event.clause if isinstance(event, log.Cited) else NONE)
+    return ""
 
-    def __init__(self, scene: Scene, voice: Voice) -> None:
+
+def _cause(scene: Scene, clause: int) -> str:
+    return "" if clause == NONE else scene.lexicon.origin(scene.program.clauses[clause])
+
+
+class _Passage:
+    """A move or a saying, and what follows from it. `cause` is the card whose text is at work."""
+
+    def __init__(self, scene: Scene, voice: Voice, cause: str) -> None:
+        self.cause = cause
         self.scene = scene
         self.program = scene.program
         self.voice = voice
@@ -99,12 +118,14 @@ class _Passage:
         self.named: set[int] = set()
         self.shown: set[int] = set()
         self.asides: dict[object, _Aside] = {}
-        self.changes: dict[tuple[int, int], _Change] = {}
+        self.changes: dict[object, _Change] = {}
 
     def add(self, event: log.Event, following: Sequence[log.Event]) -> None:
         match event:
             case log.Chose():
                 self._chose(event, following)
+            case log.Cited():
+                self.cause = _cause(self.scene, event.clause)
             case log.Said():
                 message = self.program.messages[event.message]
                 said = self.voice.then(event.pieces).message(message, event.arguments)
@@ -131,19 +152,29 @@ class _Passage:
                 self._changed(event)
 
     def lines(self) -> list[RenderableType]:
-        changes: dict[int | None, list[str]] = {}
+        direct: list[str] = []
+        others: dict[tuple[int, str], list[str]] = {}
         for each in self.changes.values():
             if each.before != each.after:
                 told = f"{each.what} {each.before}{ARROW}{each.after}"
-                changes.setdefault(None if each.is_direct else each.seat, []).append(told)
+                key = each.seat, each.cause
+                (direct if each.is_direct else others.setdefault(key, [])).append(told)
         lead, asides = self.lead, list(self.asides.values())
-        if direct := changes.pop(None, None):
+        if direct:
             lead = joined([lead, Text(f"({', '.join(direct)})", "dim")], "  ")
-        if lead and asides and asides[0].is_dice:
+        if lead and asides and asides[0].is_dice and not asides[0].cause:
             lead = joined([lead, _dice(asides.pop(0))], "  ")
-        lines = [self._line(each) for each in asides]
-        lines += [self._of(n, ", ".join(each)) for n, each in changes.items() if n is not None]
+        lines = [self._cited(self._line(each), each.cause) for each in asides]
+        lines += [
+            self._cited(self._of(seat, ", ".join(told)), cause)
+            for (seat, cause), told in others.items()
+        ]
         return [_indented(lead, 2)] * bool(lead) + [_indented(line, 4) for line in lines]
+
+    def _cited(self, line: Text, cause: str) -> Text:
+        """A card is not named again under the move that names it."""
+        note = "" if cause in self.lead.plain else f"({cause})"
+        return joined([line, Text(note, "dim italic")], "  ")
 
     def _line(self, aside: _Aside) -> Text:
         if aside.is_dice:
@@ -162,7 +193,8 @@ class _Passage:
         return Text.assemble(self.voice.coloured(seat), (f": {text}", "dim"))
 
     def _aside(self, seat: int, pattern: str) -> _Aside:
-        return self.asides.setdefault((seat, pattern), _Aside(seat, pattern))
+        first = _Aside(seat, pattern, cause=self.cause)
+        return self.asides.setdefault((seat, pattern, self.cause), first)
 
     def _piece(self, glimpse: log.Glimpse) -> str:
         return self.voice.then([glimpse]).value(self.voice.plan.any_piece, glimpse.piece)
@@ -187,7 +219,10 @@ class _Passage:
                 for parameter, text in zip(picked, arguments, strict=True)
             ]
         deed = f": {self.voice.deed(offer.verb)} {ARROW.join(arguments)}".rstrip()
-        self.lead, self.seat = self.voice.coloured(event.seat) + deed, event.seat
+        self.lead, self.seat = (
+            self._cited(self.voice.coloured(event.seat) + deed, self.cause),
+            event.seat,
+        )
         self.named = set() if offer.rule is None else {each.piece for each in glimpses}
 
     def _moved(self, event: log.Moved) -> None:
@@ -244,9 +279,10 @@ class _Passage:
             what, seat = f"{self._piece(event.pieces[0])}: {what}", event.pieces[0].controller
         elif variable.of:
             what = f"{self.voice.value(variable.of, event.holder)}: {what}"
-        is_direct = seat == self.seat != NONE and not self.asides
-        first = _Change(seat, what, event.before, event.after, is_direct)
-        self.changes.setdefault((event.variable, event.holder), first).after = event.after
+        is_direct = seat == self.seat != NONE and not (self.asides or self.cause)
+        first = _Change(seat, what, event.before, event.after, is_direct, self.cause)
+        key = event.variable, event.holder, self.cause
+        self.changes.setdefault(key, first).after = event.after
 
 
 def _dice(aside: _Aside) -> Text:
