@@ -56,7 +56,7 @@ class Lexicon:
         own = self.program.cards[card]
         values = {}
         for field in self.program.kinds[own.kind].fields if self._patterns else ():
-            value = own.fields[field.name]
+            value = own.fields.get(field.name, 0)
             is_named = isinstance(field.type, Values) and value >= 0
             values[field.name] = getattr(field.type, "names", ())[value] if is_named else str(value)
         for key in self._patterns:

@@ -74,13 +74,27 @@ def groups(plan: Plan, totals: Totals, z: float) -> Iterator[CardGroup]:
             continue
         # Any other army has met too few opponents for its cards to be judged.
         if army in plan.weighed or army in (None, TABLE):
-            cards = tuple(evolve(each, verdict=_verdict(each, cards)) for each in cards)
+            results = dict(zip(dealt, cards, strict=True))
+            kept = _kinds_only_kept(plan, results)
+            cards = tuple(
+                evolve(each, verdict=_verdict(each, cards, is_kept=program.cards[n].kind in kept))
+                for n, each in results.items()
+            )
         if army == TABLE:
             yield CardGroup(None, tr("The table's cards"), cards)
         elif army is None:
             yield CardGroup(None, tr("Each player's cards"), cards)
         else:
             yield CardGroup(program.armies[army].name, program.armies[army].name, cards)
+
+
+def _kinds_only_kept(plan: Plan, cards: dict[int, CardResult]) -> set[int]:
+    """Those that are there to be owned, as points are: no zone in play holds them, and none of
+    these cards of theirs was ever played."""
+    program = plan.program
+    playable = {kind for zone in program.zones if zone.in_play for kind in zone.kinds}
+    playable |= {program.cards[n].kind for n, each in cards.items() if each.counts["played"]}
+    return set(range(len(program.kinds))) - playable
 
 
 def _result(
@@ -110,7 +124,7 @@ def _result(
     )
 
 
-def _verdict(card: CardResult, group: Sequence[CardResult]) -> Verdict | None:
+def _verdict(card: CardResult, group: Sequence[CardResult], *, is_kept: bool) -> Verdict | None:
     counts, worth, beyond = card.counts, card.worth, card.beyond_peers
     if worth and beyond and worth.low > 0 and beyond.low > 0 and worth.value >= _MUCH:
         # In a kind that the bots can hardly use, an ordinary card would stand out too.
@@ -119,7 +133,8 @@ def _verdict(card: CardResult, group: Sequence[CardResult]) -> Verdict | None:
         if worth.value / card.copies >= max(least, _RATIO * ordinary):
             return "overpowered"
     # In some games cards are only dealt and compared, and none is ever played.
-    if any(each.counts["played"] for each in group) and not (counts["played"] or counts["fired"]):
+    is_of_use = is_kept or counts["played"] or counts["fired"] or (worth and worth.low > 0)
+    if any(each.counts["played"] for each in group) and not is_of_use:
         if counts["offered"] >= _CHANCES:
             return "unwanted"
         if not counts["offered"] and max(counts["drawn"], counts["stuck"]) >= _CHANCES:

@@ -17,6 +17,7 @@ from dsl.diagnostics import nearest
 from dsl.program import Program
 from dsl.words import tr
 from interpreter.engine import Engine
+from interpreter.estimates import estimate_of
 from interpreter.native.compiler import Unavailable
 from interpreter.native.matches import Seat
 
@@ -84,6 +85,13 @@ def design(game: Game, request: Request, notify: Callable[[str], None]) -> Playt
     if request.before and not any(plan.armies(1, Seating(n, 0)) for n in range(len(line_ups))):
         message = tr("no pairing can be played in both versions: their armies' names differ")
         raise SettingError(message)
+    if "greedy" in bots and estimate_of(program) is None:
+        notify(
+            tr(
+                "This game has no rule called estimate, so the greedy bot plays almost at random. "
+                "Add one (docs/bots.md), or use --seat mcts."
+            )
+        )
     plan = evolve(plan, engine=_compile(engines, request.engine, notify))
     seconds = budget.seconds_for_a_game(plan, engines[0])
     plan = evolve(plan, games=request.games or budget.default_games(plan, seconds))

@@ -52,6 +52,8 @@ def _parts(report: Report, width: int) -> Iterator[RenderableType]:
         return
     yield from ("", _rates(report), "")
     weighed = [group for group in summary.cards if any(card.worth for card in group.cards)]
+    # The table's cards have no worth, but in a deck-builder they are the ones to be judged.
+    weighed += [g for g in summary.cards if weighed and g.army is None and g not in weighed]
     for group in weighed:
         yield from (_cards(group), "")
     notes = [card_columns()] if weighed else []
@@ -93,7 +95,9 @@ def _rates(report: Report) -> Table:
 def _cards(group: CardGroup) -> Table:
     headings = [tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), tr("Worth"), tr("Interval")]
     table = _table([group.title, *headings])
-    for card in (each for each in group.cards if each.worth or each.counts["broke"]):
+    for card in (
+        each for each in group.cards if each.worth or each.counts["broke"] or not group.army
+    ):
         times = [number(card.per_game(each), 1) for each in ("times_drawn", "times_played")]
         stuck = percent(card.per_game("stuck"), 0)
         fired = percent(card.per_game("fired"), 0) if card.has_rule else ""

@@ -8,11 +8,11 @@ from attrs import evolve, frozen
 from bulawa.card_sets import CardSet
 from bulawa.errors import RulesError
 from bulawa.printing.faces import Back, Designer, Face
-from bulawa.printing.layout import layout_of
+from bulawa.printing.layout import PALETTE, layout_of
 from bulawa.printing.pictures import Album
 from bulawa.problems import present
 from dsl import ast
-from dsl.program import Card
+from dsl.program import Audience, Card, Program
 
 
 @frozen
@@ -49,8 +49,22 @@ def deck_of(cards: CardSet, wanted: Sequence[str], language: str) -> Deck:
     stacks = []
     for army, index, copies in listed:
         card = program.cards[index]
-        stacks.append(Stack(card, copies, designer.face(card, army), designer.back(card, army)))
+        face, back = designer.face(card, army), designer.back(card, army)
+        if _is_pawn(program, index):
+            faces = (evolve(face, colour=each) for each in PALETTE[:seats])
+            stacks += [Stack(card, copies // seats, each, back) for each in faces]
+        else:
+            stacks.append(Stack(card, copies, face, back))
     return Deck(stacks, designer.drawings, album)
+
+
+def _is_pawn(program: Program, index: int) -> bool:
+    """Whether each player has the card in plain view, with no army to tell whose it is."""
+    start = program.kinds[program.cards[index].kind].starts_in
+    is_open = start is not None and program.zones[start].faces is Audience.ALL
+    decks = (program.player_cards, program.table_cards)
+    is_players, is_shared = (index in dict(each) for each in decks)
+    return is_open and is_players and not is_shared and not program.armies
 
 
 def _made_in_play(cards: CardSet) -> list[int]:
@@ -73,7 +87,10 @@ def changed_since(deck: Deck, earlier: Iterable[Stack]) -> Deck:
     had = Counter[Face]()
     for stack in earlier:
         had[evolve(stack.face, colour="")] += stack.copies
-    needed = (
-        evolve(each, copies=each.copies - had[evolve(each.face, colour="")]) for each in deck.stacks
-    )
+    parts = Counter(evolve(each.face, colour="") for each in deck.stacks)
+    needed = []
+    for stack in deck.stacks:
+        face = evolve(stack.face, colour="")
+        # A pawn has a stack for each seat, and they share the earlier copies.
+        needed.append(evolve(stack, copies=stack.copies - had[face] // parts[face]))
     return evolve(deck, stacks=[each for each in needed if each.copies > 0])

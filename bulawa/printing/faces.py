@@ -3,13 +3,13 @@
 import re
 
 from attrs import frozen
-from dsl.text.icons import with_icons
 
 from bulawa.card_sets import CardSet
 from bulawa.printing.layout import NEUTRAL, SLOTS, Layout
 from bulawa.printing.pictures import SUFFIXES, Album
 from bulawa.sheets.vocabulary import vocabulary_of
 from dsl.program import Card, Gloss, Parameter
+from dsl.text.icons import with_icons
 from dsl.types import NUMBER, YES_OR_NO, Values
 
 _LONGEST_TALLY = 5
@@ -133,9 +133,9 @@ class Designer:
         )
 
     def _emblem(self, card: Card, line: Gloss | None, fields: dict[str, Parameter]) -> str:
-        """With no line for it, the card's first number."""
+        """With no line for it, the card's only number. Of several, any one may mislead."""
         numbers = [name for name, field in fields.items() if field.type == NUMBER]
-        names = line.values if line else numbers[:1]
+        names = line.values if line else numbers * (len(numbers) == 1)
         if not all(each in fields for each in names):
             return self._sign(line)
         return "".join(each.value for name in names if (each := self._stat(card, fields[name])))

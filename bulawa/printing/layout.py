@@ -28,6 +28,7 @@ _NAMED_COLOURS = {
     "#e8e4da": ("white", "bialy"),
 }
 NEUTRAL = "#5c6168"
+PALETTE = tuple(_NAMED_COLOURS)[:8]
 
 
 @define
@@ -59,7 +60,7 @@ def layout_of(program: Program, linked: Linked) -> Layout:
             above = layout.kinds.get(node.parent.text, {}) if node.parent else {}
             layout.kinds[node.name.text] = above | own[node.name.text]
     # The palette's first colours go round the armies that have none, skipping those that are taken.
-    palette = list(_NAMED_COLOURS)[:7]
+    palette = list(PALETTE[:7])
     free = [each for each in palette if each not in layout.colours.values()] or palette
     plain = [each.name for each in program.armies if each.name not in layout.colours]
     layout.colours |= {name: free[index % len(free)] for index, name in enumerate(plain)}

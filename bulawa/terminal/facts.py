@@ -127,7 +127,7 @@ class Facts:
         """Every field of a card, whether or not it is on the table."""
         own = self.program.cards[card]
         return [
-            self._labelled(each.name, Fact(each.type, own.fields[each.name]))
+            self._labelled(each.name, Fact(each.type, own.fields.get(each.name, 0)))
             for each in self.program.kinds[own.kind].fields
         ]
 
@@ -140,12 +140,15 @@ class Facts:
         return [zone for zone in self.program.zones if kind in zone.holder_kinds]
 
     def _telling_fields(self, card: int) -> list[str]:
-        """Leaves out the fields that the card's name spells, as in "7 of hearts"."""
+        """Leaves out the fields that the card's name spells, as in "7 of hearts", and those that
+        only have their default."""
         own = self.program.cards[card]
+        usual = self.program.cards[own.kind].fields
         spelt = own.name.split()
         return [
             each.name
             for each in self.program.kinds[own.kind].fields
+            if own.fields.get(each.name) != usual.get(each.name)
             if Namer(self.s.plan, self.s.glimpse, 0).value(each.type, own.fields[each.name])
             not in spelt
         ]
@@ -223,7 +226,7 @@ class Facts:
             card = self.program.cards[self.s.card[holder]]
             for field in self.program.kinds[card.kind].fields:
                 if field.name == name:
-                    return Fact(field.type, card.fields[name])
+                    return Fact(field.type, card.fields.get(name, 0))
         return None
 
     def _counted(self, name: str, subject: Subject) -> Fact | None:

@@ -18,6 +18,7 @@ from dsl.words import tr
 from interpreter import views
 
 _LONGEST_LISTED = 48
+_LARGEST_SUPPLY = 16  # different cards
 _NARROWEST_COLUMN = 16
 _CELL_FRAME = 6  # the line, the padding and a total
 
@@ -96,6 +97,7 @@ class Tabletop:
                 continue
             label = Text(scene.lexicon.word(zone.name, "zone"), "dim")
             is_listed = scene.screens.lists(zone.name) and seat in (scene.seat, NONE)
+            is_listed |= self._is_supply(zone, pieces)
             if not (zone.in_play or zone is own_hand or is_listed):
                 summaries.append(joined([label, self._summary(zone, pieces)], ""))
                 continue
@@ -106,6 +108,13 @@ class Tabletop:
             rows += [[Text() if at else label, *row] for at, row in enumerate(read)]
             self.detailed.update(pieces)
         return [*flowed(summaries, self.width), aligned(rows)]
+
+    def _is_supply(self, zone: p.Zone, pieces: Sequence[int]) -> bool:
+        """Cards that start face up on the table are there to be picked, so they must be read."""
+        program = self.scene.program
+        starts = {kind.shared_starts_in for kind in program.kinds} - {None}
+        is_open = zone.faces is p.Audience.ALL and program.zones.index(zone) in starts
+        return is_open and len(set(map(self.scene.card, pieces))) <= _LARGEST_SUPPLY
 
     def _summary(self, zone: p.Zone, pieces: Sequence[int]) -> str:
         """The faces if they are few, else the backs if they differ in a hand, else the count."""
@@ -167,21 +176,27 @@ class Tabletop:
         return cell
 
     def _track(self, places: Values) -> list[RenderableType]:
-        """Too many places for columns: a line for each that has anything."""
-        scene, rows = self.scene, []
+        """Too many places for columns: a strip of them all, then a line for each that has anything.
+        What a `screen` block shows of a place stands in the strip."""
+        scene, strip, rows = self.scene, [], []
+        is_in_strip = bool(scene.screens.items(places.name, "show"))
         for place in range(len(places.names)):
             piles = [z.base + max(n, 0) * z.stride + place for z, n in self._zones_at(places)]
             pieces = [n for at in piles if scene.voice.sees_backs(at) for n in scene.contents(at)]
             parts = [joined([self._owned(each), scene.numbers(each)]) for each in pieces]
-            facts = scene.facts.of_place(places, place) if self._is_altered(places, place) else []
-            if found := joined([*parts, *facts], ", "):
-                rows.append([Text(scene.voice.value(places, place), "dim"), found])
-        return [aligned(rows)] if rows else []
+            name, facts = scene.voice.value(places, place), scene.facts.of_place(places, place)
+            mark = Text(name + (" ".join(facts) if is_in_strip else ""))
+            style = f"bold {colour(scene.s.controller[pieces[-1]])}" if pieces else "dim"
+            strip.append(Text.assemble(*(("[", mark, "]") if pieces else (mark,)), style=style))
+            is_told = not is_in_strip and self._is_altered(places, place)
+            if found := joined([*parts, *(facts if is_told else ())], ", "):
+                rows.append([Text(name, "dim"), found])
+        return [*flowed(strip, self.width, " ", 0), *([aligned(rows)] if rows else [])]
 
     def _is_altered(self, places: Values, place: int) -> bool:
         """Whether a place has more to show than the values that every place starts with."""
         s, program = self.scene.s, self.scene.program
-        return bool(self.scene.screens.items(places.name, "show")) or any(
+        return any(
             s.value_of(each, place) != program.layout.cells[each.base]
             for each in program.variables
             if each.of == places

@@ -185,14 +185,16 @@ class Workings:
         return things
 
     def _pieces(self) -> list[int]:
-        """Those in play and in one's own hand. Copies that lie together count once."""
+        """Those in play, in one's own hand and in a supply. Copies that lie together count once."""
         s = self.scene.s
+        supplies = {kind.shared_starts_in for kind in self.program.kinds}
         live = [
             piece
             for piece in self.scene.in_sight()
             if (pile := s.plan.piles[s.zone[piece]]).in_play
             or pile.piece != NONE
             or pile.sight != p.ALL_EYES
+            or pile.zone in supplies
         ]
         return list({(s.card[n], s.zone[n], n * s.marked[n]): n for n in live}.values())
 

@@ -211,16 +211,39 @@ def test_a_named_save_stays_as_it_was_and_the_record_follows_an_undo(run):
     assert steps("game.json") == ["player_1: claim a1", "player_2: claim c1"]
 
 
-def test_a_long_track_shows_only_its_occupied_places(run, expansion):
+def test_a_long_track_is_a_strip_with_a_line_for_each_occupied_place(run, expansion):
     extra = expansion(
         "place Mile: row of 40\neach Mile has:\n  mud: number\n"
         "the table has:\n  zone road at each Mile: in play\n"
         'setup: create "Lancer" in road at top of miles for first_player\n'
+        'rule ford(mile) = column of mile is 3\nscreen Mile:\n  show: "~{ford?}"\n'
     )
     result = run(f"play {extra} {PERSON}")
     output = result.stdout + result.stderr
     assert re.search(r"^  40  Lancer \(Red\)", output, re.MULTILINE)
-    assert "39" not in output
+    assert "\n1 2 3~ 4 " in output and "39 [40]\n" in output
+    assert not re.search(r"^  (3|39) ", output, re.MULTILINE)
+
+
+def test_a_supply_is_listed_and_explained_without_its_defaults(run, expansion):
+    extra = expansion(
+        "kind Ware: weight, spice = 0\nthe table has:\n  zone fair: starts with Ware\n"
+        'cards:\n  9 x Ware "Salt": weight 2\n  9 x Ware "Pepper": weight 0, spice 1\n'
+        "rule load(ware) = weight of ware\n"
+    )
+    result = run(f"play {extra} {PERSON}", "explain load Salt")
+    output = " ".join((result.stdout + result.stderr).split())
+    assert "fair 9× Salt weight 2 9× Pepper weight 0 spice 1" in output
+    assert "load · Salt: 2 printed" in output
+
+
+def test_a_blank_of_a_kind_with_fields_is_drawn(run, expansion):
+    extra = expansion(
+        "kind Rock: weight\nkind Log: girth\nthe table has:\n  zone yard: in play\n"
+        "setup: create Rock, Log in yard for first_player\nscreen Log:\n  show: girth\n"
+    )
+    result = run(f"play {extra} {PERSON}")
+    assert "yard Rock Log girth 0" in " ".join((result.stdout + result.stderr).split())
 
 
 def test_an_endless_rule_stops_a_game_against_the_search_with_a_record(run, expansion):
