@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
-from attrs import frozen
+from attrs import evolve, frozen
 from platformdirs import user_cache_path
 
 from bulawa.library import Shelf
@@ -57,7 +57,7 @@ def build(linked: Linked, settings: Settings, *, scenarios: Settings | None = No
     if compiled.program is None or linked.game is None:
         return Built(None, compiled.diagnostics)
     try:
-        engine = Engine(compiled.program)
+        engine = Engine(_with_cells(compiled.program, linked))
     except (RecursionError, SyntaxError, MemoryError):
         # Python compiles only so many loops and conditions inside one another.
         message = tr("these rules are nested too deeply to run")
@@ -65,6 +65,23 @@ def build(linked: Linked, settings: Settings, *, scenarios: Settings | None = No
     else:
         faults = [] if scenarios else _unfit_armies(engine, compiled.program)
     return Built(None if faults else engine, in_order([*compiled.diagnostics, *faults]))
+
+
+def _with_cells(program: Program, linked: Linked) -> Program:
+    """So that faults and explanations name the cell of a sheet that a line came from."""
+    sheets = {name: source for name, source in linked.sources.items() if source.cells}
+
+    def placed(span: Span) -> Span:
+        cell = sheets[span.file].cell_at(span) if span.file in sheets else None
+        return evolve(span, cell=cell.label) if cell else span
+
+    if not sheets:
+        return program
+    return evolve(
+        program,
+        sites=tuple(evolve(each, span=placed(each.span)) for each in program.sites),
+        clauses=tuple(evolve(each, span=placed(each.span)) for each in program.clauses),
+    )
 
 
 def _unfit_armies(engine: Engine, program: Program) -> list[Diagnostic]:

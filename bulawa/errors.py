@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bulawa.problems import Diagnostic
+from dsl.diagnostics import location
 from dsl.program import Program
 from dsl.words import tr
 from interpreter.explain import Cause
@@ -39,22 +40,35 @@ class IllegalMove(BulawaError, ValueError):
 class RuleFault(BulawaError):
     """The rules failed while the game ran: a loop, a dead end, an overflow. It cannot go on."""
 
-    def __init__(self, code: str, message: str, file: str, line: int, rules: Sequence[str]) -> None:
-        super().__init__(code, message, file, line, rules)
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        file: str,
+        line: int,
+        rules: Sequence[str],
+        cell: str | None = None,
+    ) -> None:
+        super().__init__(code, message, file, line, rules, cell)
         self.code = code
         self.message = message
         self.file = file
         self.line = line
         self.rules = tuple(rules)
+        self.cell = cell
 
     @classmethod
     def of(cls, fault: Fault, program: Program) -> "RuleFault":
         sites = [program.sites[each] for each in (*fault.stack, fault.site) if each >= 0]
         rules = list(dict.fromkeys(site.within for site in sites))
         span = sites[-1].span
-        return cls(fault.code, MESSAGES[fault.code], span.file, span.line, rules)
+        return cls(fault.code, MESSAGES[fault.code], span.file, span.line, rules, span.cell)
+
+    @property
+    def heading(self) -> str:
+        place = location(self.file, self.line, self.cell)
+        return f"{place}: {tr('error')}[{self.code}]: {self.message}"
 
     def __str__(self) -> str:
-        heading = f"{self.file}:{self.line}: {tr('error')}[{self.code}]: {self.message}"
         within = tr("while carrying out: {rules}", rules=", ".join(self.rules))
-        return f"{heading}\n   {within}"
+        return f"{self.heading}\n   {within}"

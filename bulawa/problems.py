@@ -82,12 +82,6 @@ def _in_cell(found: diagnostics.Diagnostic, cell: Cell, line: str) -> Diagnostic
             len(re.sub(r"\\(.)", r"\1", line[cell.start - 1 : column - 1]))
             for column in (span.column, span.end_column)
         )
-    letters, left = "", cell.column
-    while left:
-        left, letter = divmod(left - 1, 26)
-        letters = chr(ord("A") + letter) + letters
-    label = f"{cell.tab}!{letters}{cell.row}".removeprefix("!")
-    label += f" ({cell.heading})" if cell.heading else ""
     place = (span.file, cell.row, cell.column)
     heading = (found.severity, found.code, found.message)
-    return Diagnostic(*heading, *place, found.hint, cell.text, end - offset, label, offset)
+    return Diagnostic(*heading, *place, found.hint, cell.text, end - offset, cell.label, offset)

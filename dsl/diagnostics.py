@@ -5,20 +5,24 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dsl.words import tr
 
 
 @frozen(order=True)
 class Span:
-    """A stretch of a file. Lines and columns count from 1, and the end column is exclusive."""
+    """A stretch of a file. Lines and columns count from 1, and the end column is exclusive.
+
+    In a card sheet the line is a row, and `cell` may name the cell for people.
+    """
 
     file: str
     line: int
     column: int
     end_line: int
     end_column: int
+    cell: str | None = field(default=None, eq=False, order=False, kw_only=True)
 
     @classmethod
     def start_of(cls, file: str) -> "Span":
@@ -30,7 +34,11 @@ class Span:
         return inside and self.file == other.file
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+        return location(self.file, self.line, self.cell)
+
+
+def location(file: str, line: int, cell: str | None) -> str:
+    return f"{file}:{line}, {cell}" if cell else f"{file}:{line}"
 
 
 @frozen

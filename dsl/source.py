@@ -55,6 +55,16 @@ class Cell:
     end: int
     copied: bool
 
+    @property
+    def label(self) -> str:
+        """As a spreadsheet names it, with its heading: "Units!F7 (Cost)"."""
+        letters, left = "", self.column
+        while left:
+            left, letter = divmod(left - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        name = f"{self.tab}!{letters}{self.row}".removeprefix("!")
+        return f"{name} ({self.heading})" if self.heading else name
+
 
 @frozen
 class Source:

@@ -62,8 +62,9 @@ class FaultReport:
 
     def __str__(self) -> str:
         fault, record = self.fault, self.record
-        lines = [f"{fault.file}:{fault.line}: {tr('error')}[{fault.code}]: {fault.message}"]
-        if self.source_line.strip():
+        lines = [fault.heading]
+        # A sheet's row has no line that its author would know.
+        if self.source_line.strip() and not fault.cell:
             lines.append(f"{fault.line:>5} | {self.source_line[:160]}")
         if fault.rules:
             lines.append("   " + tr("during: {rules}", rules=", ".join(fault.rules)))

@@ -136,3 +136,14 @@ def test_only_a_field_counts_as_printed(duel, expansion):
     answer = duel("explain Lancer", flags=f"--with {extra}")
     assert "strength · Lancer: 3 printed" in answer
     assert "reach · Lancer: 3 Red>" in answer
+
+
+def test_why_and_faults_name_the_cell_of_a_sheet(duel, folder):
+    (folder / "green.csv").write_text(
+        "Army,Type,Name,might,cost,Script\n"
+        'Green,Unit,Coward,1,1,"forbid deploy(this, left)"\n'
+        "Green,Unit,Miser,1,1,before deploy(this): gain 1 / (cost of this - 1) coins\n"
+    )
+    flags = "--with green.csv --army Green"
+    assert "(green.csv:2, F2 (Script))" in duel("why Coward left", flags=flags)
+    assert "green.csv:3, F3 (Script): error[division-by-zero]" in duel("Miser left", flags=flags)
