@@ -62,7 +62,7 @@ def wrong_type(scope: Scope, span: Span, found: Type, wanted: Type | str) -> Mis
             hint = tr("choose one, or write first of ...")
         elif wanted == YES_OR_NO:
             hint = tr("to join collections, write [one, other]; to test one: ... is not empty")
-    elif wanted == NUMBER and getattr(definite(found), "columns", 0):
+    elif wanted == NUMBER and getattr(definite(found), "columns", False):
         hint = tr("write: {words}", words="ahead(space, 3) / column of space")
     elif wanted == YES_OR_NO:
         hint = tr("compare it with something; for one of several values, write: ... is in [1, 2]")
