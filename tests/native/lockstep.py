@@ -25,6 +25,10 @@ from interpreter.state import Status
 QUICK = ("-O0",)
 SANITIZED = ("-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
+# A process from `run_with_sanitizers` has the sanitizer by now. It would only slow the compiler.
+if "libasan" in os.environ.get("LD_PRELOAD", ""):
+    del os.environ["LD_PRELOAD"]
+
 
 class Disagreement(Exception):
     pass

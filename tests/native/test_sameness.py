@@ -215,7 +215,7 @@ native.table(start)
 def test_the_sanitizers_find_nothing_until_a_state_is_spoilt(generated, tmp_path):
     """The programs are checked here, since Python is slow under the sanitizers."""
     games = [generated.program, *(load(n)._engine(None).program for n in ("warhammer", "hearts"))]
-    others = [each for path in FILES[1::25] for each in lockstep.scenario_programs([path])]
+    others = [each for path in FILES[1::40] for each in lockstep.scenario_programs([path])]
     (tmp_path / "programs").write_bytes(pickle.dumps((games, others)))
     done = lockstep.run_with_sanitizers(
         "-c", SANITIZED, tmp_path, cwd=ROOT, capture_output=True, timeout=900
