@@ -143,9 +143,17 @@ def _open(path: Path) -> ctypes.CDLL:
 
 def _failure(command: Sequence[str], error: Exception) -> str:
     lines = (getattr(error, "stderr", None) or b"").decode(errors="replace").splitlines()
-    telling = [line for line in lines if "error" in line] or lines or [str(error)]
+    telling = [line for line in lines if "error" in line] or lines or [_summary(error)]
     name = "ziglang" if "ziglang" in command else Path(command[0]).name
     return tr("the C compiler {name} failed: {reason}", name=name, reason=telling[0][:200].strip())
+
+
+def _summary(error: Exception) -> str:
+    if isinstance(error, subprocess.CalledProcessError):
+        return tr("it stopped with the status {status}", status=error.returncode)
+    if isinstance(error, subprocess.TimeoutExpired):
+        return tr("it had not finished after {seconds} seconds", seconds=_SECONDS)
+    return str(error)
 
 
 def _prune(cache: Path) -> None:

@@ -22,7 +22,6 @@ _PRIMITIVES = {
     c.Op.EXPIRE: "expire(s",
     c.Op.EYE: "use_eye(s",
 }
-_ONLY_LOGGED = (c.Op.SAY, c.Op.BEGIN, c.Op.CHANGE)
 
 
 def fault_name(code: str) -> str:
@@ -157,7 +156,7 @@ class Statements(Expressions):
         return f"for ({bounds}; {at} < {end}; {at} += {stride}) {{ {take};"
 
     def _act(self, node: c.Act) -> None:
-        if node.op in _ONLY_LOGGED:
+        if node.op in c.ONLY_LOGGED:
             return
 
         def combine(*texts: str) -> str:

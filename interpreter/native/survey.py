@@ -16,7 +16,7 @@ FRAME_HEAD = 3
 # A list in a frame is a Vector: its start, count and capacity.
 _VECTOR = 3
 
-_HARMLESS = {c.Op.MARK, c.Op.EYE, c.Op.SHOW, c.Op.SAY, c.Op.BEGIN, c.Op.CHANGE}
+_HARMLESS = {c.Op.MARK, c.Op.EYE, c.Op.SHOW, *c.ONLY_LOGGED}
 
 
 @frozen

@@ -83,12 +83,18 @@ def test_the_builds_that_were_used_longest_ago_are_dropped(tmp_path, monkeypatch
 
 def test_after_a_compiler_fails_the_next_is_tried(tmp_path, monkeypatch):
     failing = [sys.executable, "-c", "raise SystemExit('error: out of order')"]
-    commands = [failing, ["no-such-compiler"], *compiler.compilers()]
+    commands = [
+        failing,
+        ["no-such-compiler"],
+        [sys.executable, "-c", "exit(3)"],
+        *compiler.compilers(),
+    ]
     monkeypatch.setattr(compiler, "compilers", lambda: iter(commands))
     library = compiler.load(SOURCE, tmp_path)
     assert library.handle.answer() == 42
     assert "failed: error: out of order" in library.notices[0]
     assert "no-such-compiler failed" in library.notices[1]
+    assert library.notices[2].endswith("failed: it stopped with the status 3")
 
 
 def test_a_build_that_fails_says_why_and_leaves_nothing(tmp_path):

@@ -163,7 +163,7 @@ def test_every_instruction_is_known_to_the_c_printer():
         (folder / f"{name}.py").read_text() for name in ("emit", "expressions", "statements")
     )
     names = [each.__name__ for base in (code.Expr, code.Stmt) for each in base.__subclasses__()]
-    names += [f"Op.{op.name}" for op in code.Op]
+    names += [f"Op.{op.name}" for op in code.Op if op not in code.ONLY_LOGGED]
     assert [name for name in names if f"c.{name}" not in printer] == []
 
 
