@@ -51,13 +51,14 @@ def command(
 def _listed(cards: CardSet, wanted: tuple[str, ...]) -> Iterator[tuple[int, str | None, int]]:
     """Each card with its army and its copies. One that is only declared has no copies."""
     program = cards.program
-    for army in cards.armies(wanted) if wanted else program.armies:
+    for army in cards.armies(wanted):
         yield from ((card, army.name, copies) for card, copies in army.cards)
     if not wanted:
         shared = dict((*program.table_cards, *program.player_cards))
         in_armies = {card for army in program.armies for card, _ in army.cards}
         for card in range(len(program.kinds), len(program.cards)):
-            if card in shared or card not in in_armies:
+            is_own = program.cards[card].span.file in cards.files
+            if is_own and (card in shared or card not in in_armies):
                 yield card, None, shared.get(card, 0)
 
 

@@ -231,7 +231,10 @@ def _order_of_play(summary: Summary) -> Iterator[Finding]:
     if starter:
         share = starter.estimate
         detail = tr("Whoever moves first takes {share} of the wins.", share=percent_within(share))
-        if not share.differs_from(fair):
+        if not share.differs_from(fair) and share.high - share.low > _SAYS_NOTHING:
+            headline = tr("These are too few games to judge the first move")
+            yield Finding("no-first-move", "note", None, headline, detail)
+        elif not share.differs_from(fair):
             yield Finding("no-first-move", "fine", None, tr("Moving first shows no effect"), detail)
         elif share.value > fair:
             yield Finding("first-move", "note", None, tr("It helps to move first"), detail)

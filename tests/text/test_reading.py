@@ -247,6 +247,7 @@ def run(*arguments):
 
 def test_cards_list():
     cards = {each["name"]: each for each in run("cards", "list", "examples/legnica.csv")["cards"]}
+    assert {each["army"] for each in cards.values()} == {"Śląsk", "Mongołowie"}
     assert cards["Sulisław"]["meaning"] is None
     assert {key: cards["Zwiad"][key] for key in ("kind", "army", "copies", "text", "meaning")} == {
         "kind": "Tactic",
