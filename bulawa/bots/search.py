@@ -8,6 +8,7 @@ that it has observed, and from the tree's edge it plays on.
 """
 
 from collections.abc import Callable
+from itertools import chain
 from math import sqrt
 
 from attrs import define
@@ -148,7 +149,7 @@ class _Search:
         bounds: dict[int, float] = {}
         mean = self.sum / self.samples
         spread = sqrt(max(0.0, self.squares / self.samples - mean * mean))
-        for position in (*range(start, len(s.moves)), *range(start)):
+        for position in chain(range(start, len(s.moves)), range(start)):
             edge = self.edges.get((self.observed[s.to_move], _key_of(s, position)))
             if edge is None:
                 return position
