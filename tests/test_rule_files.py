@@ -130,6 +130,21 @@ def test_what_would_multiply_is_refused(path, extra, code):
     assert codes(path) == [code]
 
 
+def test_the_limit_on_cards_is_exact_and_is_named_once(path):
+    full = CLEAN + f'Karta "{{siła}}" for each siła from 2 to {limits.CARDS}\n'
+    path.write_text(full, encoding="utf-8")
+    assert codes(path) == []
+    path.write_text(full + 'Karta "a": siła 1\nKarta "b": siła 1\n', encoding="utf-8")
+    assert codes(path) == ["too-large"]
+
+
+def test_scripts_past_their_limit_are_refused_unread(path):
+    lines = "  add 1 to no_such_rule\n" * 10
+    cards = f'Karta "{{siła}}" for each siła from 1 to {limits.CARD_LINES // 10}\n{lines}'
+    path.write_text(CLEAN + cards + f'Karta "more": siła 1\n{lines}', encoding="utf-8")
+    assert codes(path) == ["too-large"]
+
+
 def test_a_file_of_nothing_but_mistakes_is_given_up(path):
     path.write_text(CLEAN + "rule =\n" * 5_000, encoding="utf-8")
     assert codes(path) == ["syntax"] * limits.SYNTAX_ERRORS + ["too-large"]

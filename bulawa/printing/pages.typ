@@ -60,9 +60,9 @@
     if on-paper { sheet(faces) } else { picture(faces) }
     if job.backs { if on-paper { sheet(behind, mirrored: true) } else { picture(behind) } }
   }
-  if on-paper and overflowing != () {
+  if job.order == () {
     page(paper: if job.paper == "letter" { "us-letter" } else { "a4" }, margin: 20mm, {
-      for face in overflowing.map(index => job.faces.at(index)) {
+      for face in job.faces {
         par(strong(drawn(face.name)))
         par(drawn(face.text))
         par(emph(drawn(face.flavour)))

@@ -11,7 +11,7 @@ from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import ArmySymbol, CardSymbol, KeywordSymbol, KindSymbol, Origin
 from dsl.diagnostics import Mistake, mistake
-from dsl.types import NUMBER, YES_OR_NO, Values
+from dsl.types import NONE, NUMBER, YES_OR_NO, Values
 from dsl.words import figure, tr
 
 _DESCRIPTIONS = (ast.Wording, ast.Picture, ast.PrintOnly)
@@ -107,26 +107,15 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
     if not node.name.text.strip():
         raise mistake("missing-field", tr("a card needs a name"), node.name.span)
     if not (node.attributes or node.lines or node.series):
-        same = [
-            n for n in game.cards_named.get(node.name.text, ()) if game.cards[n].kind == kind.index
-        ]
-        if same:
-            yield game.nearest_card(same, node.span)
+        named = game.cards_named.get(node.name.text, ())
+        same = (n for n in named if game.cards[n].kind == kind.index)
+        if (earlier := game.nearest_card(same, node.span)) != NONE:
+            yield earlier
             return
         if node.name.text in game.doubtful:
             raise Mistake
     series = [_series(scope, kind, each) for each in node.series]
-    if len(game.cards) + prod(map(len, series)) > limits.CARDS:
-        message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
-        raise mistake("too-large", message, node.name.span)
-    script = [line for line in node.lines if not isinstance(line, _DESCRIPTIONS)]
-    if game.card_lines + len(script) * prod(map(len, series)) > limits.CARD_LINES:
-        message = tr(
-            "all the cards together may have at most {limit} lines of script",
-            limit=figure(limits.CARD_LINES),
-        )
-        raise mistake("too-large", message, node.name.span)
-    game.card_lines += len(script) * prod(map(len, series))
+    _count(game, node, prod(map(len, series)))
     fields, keywords = _attributes(scope, kind, node)
     for values in product(*series):
         name, own = node.name.text, dict(fields)
@@ -142,6 +131,25 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
         else:
             game.cards_named.setdefault(name, []).append(len(game.cards))
             yield assembly.add(game.cards, card)
+
+
+def _count(game: Game, node: ast.Card, cards: int) -> None:
+    """Only the first card that is past a limit says so."""
+    if game.has_too_many_cards:
+        raise Mistake
+    game.card_lines += cards * sum(not isinstance(line, _DESCRIPTIONS) for line in node.lines)
+    # Each kind has a blank card, which is not the author's.
+    if len(game.cards) - len(game.kinds) + cards > limits.CARDS:
+        message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
+    elif game.card_lines > limits.CARD_LINES:
+        message = tr(
+            "all the cards together may have at most {limit} lines of script",
+            limit=figure(limits.CARD_LINES),
+        )
+    else:
+        return
+    game.has_too_many_cards = True
+    raise mistake("too-large", message, node.name.span)
 
 
 def _series(scope: Scope, kind: KindSymbol, node: ast.Series) -> range:
@@ -209,6 +217,9 @@ def texts(game: Game) -> Iterator[tuple[Origin, Sequence[ast.Node], list[p.Stand
 
 
 def check_texts(game: Game) -> None:
+    if game.has_too_many_cards:
+        # The refusal is not to wait for the very work that the limit bounds.
+        return
     for origin, lines, standing in texts(game):
         for line in lines:
             with game.attempt():

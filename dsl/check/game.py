@@ -1,6 +1,6 @@
 """Everything known about the game being checked, and the diagnostics so far."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -23,7 +23,7 @@ from dsl.check.values import Value
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, unknown
 from dsl.link import HEADINGS, Linked
 from dsl.trees import walk
-from dsl.types import Passed, Piece, Secret, Type
+from dsl.types import NONE, Passed, Piece, Secret, Type
 from dsl.words import tr
 
 N = TypeVar("N", bound=ast.Node)
@@ -52,6 +52,7 @@ class Game:
     keywords: dict[str, KeywordSymbol] = Factory(dict)
     cards: list[CardSymbol] = Factory(list)
     card_lines: int = 0
+    has_too_many_cards: bool = False
     cards_named: dict[str, list[int]] = Factory(dict)
     armies: list[ArmySymbol] = Factory(list)
     table_cards: dict[int, int] = Factory(dict)
@@ -159,14 +160,16 @@ class Game:
         one, other = self.expansions.get(first.file), self.expansions.get(second.file)
         return None if one is None or other is None or one == other else (one, other)
 
-    def nearest_card(self, namesakes: Sequence[int], span: Span) -> int:
-        """Which card a name means at `span`: its own file's, its expansion's, or the first."""
-
-        def distance(card: int) -> tuple[bool, bool]:
-            file = self.cards[card].span.file
-            return file != span.file, self.expansions.get(file) != self.expansions.get(span.file)
-
-        return min(namesakes, key=distance)
+    def nearest_card(self, namesakes: Iterable[int], span: Span) -> int:
+        """Which card a name means at `span`: its own file's, its expansion's, the first or NONE."""
+        firsts: dict[str, int] = {}
+        for card in namesakes:
+            if (file := self.cards[card].span.file) == span.file:
+                return card
+            firsts.setdefault(file, card)
+        own = self.expansions.get(span.file)
+        nearest = sorted(firsts, key=lambda file: self.expansions.get(file) != own)
+        return firsts[nearest[0]] if nearest else NONE
 
     @property
     def any_piece(self) -> Piece:

@@ -52,10 +52,13 @@ def sequence(scope: Scope, body: Sequence[ast.Statement]) -> Statements:
                 parts.append((_if(scope, [node, *alternatives]), ops.YES))
             else:
                 parts.append((_statement(scope, node), ops.YES))
-    rest: Statements = []
+    # Built from its end, so that a long block is not copied once for each line.
+    backwards: Statements = []
     for code, going in reversed(parts):
-        rest = code + ops.when(going, rest)
-    return rest
+        if going != ops.YES:
+            backwards = ops.when(going, backwards[::-1])[::-1]
+        backwards += reversed(code)
+    return backwards[::-1]
 
 
 def _is_open_if(node: ast.Statement) -> bool:

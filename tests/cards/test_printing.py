@@ -253,3 +253,16 @@ def test_a_card_picture_is_never_written_over(write, run):
 def test_a_mistake_in_a_layout_is_an_error(block, write, run):
     write("a.rules", f'expansion "A" of potyczka\n{block}\n')
     assert "a.rules:3:3: error[bad-layout]" in run("check", "a.rules", status=1)
+
+
+def test_batches_make_one_document_with_the_long_texts_last(printed, monkeypatch):
+    monkeypatch.setattr("bulawa.printing.typesetting._BATCH", 9)
+    long = " ".join(f"słowo{n}" for n in range(250))
+    rows = row("Pierwsza", 8) + row("Za długa", 2, text=long) + row("Ostatnia", 9, text="𓀀")
+    pages, output = printed(rows, status=1)
+    names = ("Pierwsza", "Za długa", "Ostatnia")
+    counts = [[text_of([page]).count(name) for name in names] for page in pages]
+    back = [0, 0, 0]
+    assert counts == [[8, 1, 0], back, [0, 1, 8], back, [0, 0, 1], back, [0, 1, 0]]
+    assert long in text_of(pages[-1:])
+    assert (output.count("does-not-fit"), output.count("missing-sign")) == (1, 1)
