@@ -187,13 +187,13 @@ class CardReader:
                     card.attributes.append(Part(keyword, spot))
 
     def _make(self, keyword: str, spot: Spot) -> str:
-        known = dict.fromkeys(self._keywords.values())
-        inside = [each for each in known if each in keyword.split("_")]
+        known = self._keywords
+        inside = [each for each in keyword.split("_") if known.get(plain(each)) == each]
         message = tr("{new} is a new keyword, much like an old one", new=keyword)
         if inside:
             hint = tr("if {old} is meant apart, put a comma between them", old=inside[0])
             self._out.warn(spot, "similar-keyword", message, hint)
-        elif len(known) < 200 and (near := suggestion(keyword, known)):
+        elif len(known) < 200 and (near := suggestion(keyword, known.values())):
             self._out.warn(spot, "similar-keyword", message, near)
         self._keywords[plain(keyword)] = keyword
         self.new_keywords.append(Part(keyword, spot))

@@ -207,7 +207,8 @@ def test_with_no_compiler_auto_falls_back_and_native_fails(run, monkeypatch):
     result = run("simulate", DUEL, "--games", 4, *ALONE)
     assert (result.json["engine"], result.stderr) == ("interpreter", "there is no C compiler\n")
     result = run("simulate", DUEL, "--games", 4, "--engine", "native", *ALONE)
-    assert (result.exit_code, result.stdout) == (2, "") and "no C compiler" in result.stderr
+    assert result.exit_code == 2 and "no C compiler" in result.stderr
+    assert result.json == {"error": "there is no C compiler", "diagnostics": []}
 
 
 @pytest.mark.parametrize(
