@@ -132,6 +132,9 @@ def _events(
             free = ops.negate(c.Running(event.action, bearer.source))
             applies = ops.all_of([ops.negate(outcome[0]), free, applies])
             body += [c.Assign(outcome[1].slot, c.Result()), c.Assign(outcome[0].slot, ops.YES)]
+        if event.origin.layer >= p.Layer.KEYWORD:
+            body.insert(0, ops.act(c.Op.CITE, event.index, bearer.source))
+            body.append(ops.act(c.Op.CITE, ops.NOTHING, ops.NOTHING))
         return ops.when(applies, body)
 
     def card_of(piece: c.Expr) -> c.Expr:

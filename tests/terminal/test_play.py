@@ -261,3 +261,20 @@ def test_places_that_are_swept_clean_out_of_sight_are_shown_first(run, expansion
     )
     output = run(f"play {extra} {PERSON}", "pass").stdout
     assert re.search("│ (Warden|Żniwiarz)", output)
+
+
+def test_the_log_names_the_card_behind_an_effect(run, expansion):
+    extra = expansion(
+        'army "Green":\n'
+        '  Unit "Toll": might 1, cost 1\n'
+        "    after pass:\n"
+        "      choose field\n"
+        "      gain 7 coins\n"
+        "    after consult: gain 3 coins\n"
+        "after pass: lose 2 coins\n"
+    )
+    flags = f"--with {extra} --army Green --seat human --seat human --seed 1"
+    told = run(f"play duel.rules {flags}", "Toll left", "pass", "right", "consult").stdout
+    assert "Red: pass  (coins 5 → 3)\n" in told
+    assert "Green: chooses right  (Toll)\n    coins 4 → 11\n" in told
+    assert "coins 10 → 13  (Toll)\n" in told
