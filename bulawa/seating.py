@@ -6,6 +6,8 @@ from bulawa.errors import SettingError
 from dsl.diagnostics import fold, suggestion
 from dsl.words import one_of, tr
 
+HUMAN = "human"
+
 
 def player_count(
     title: str, allowed: Sequence[int], asked: int | None, *, armies: int, seats: int = 0

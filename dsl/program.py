@@ -4,6 +4,7 @@ Names are indices into the tuples of `Program`. Spans, senses and texts are ther
 back end needs them to play.
 """
 
+import re
 from enum import Enum, IntEnum
 from functools import cached_property
 from typing import Literal
@@ -29,6 +30,10 @@ FIRST_FREE_CELL = ARMY_CELLS + limits.PLAYERS
 
 # The zone of removed pieces. No rule can name it.
 GONE = 0
+
+# In a message, a name in braces; in a sense, the number of a rulebook's clause.
+GAP = re.compile(r"\{(\w+)\}")
+CLAUSE_NUMBER = re.compile(r"\b[A-Z]\d+\b")
 
 # An entry's `ends`: with its source's stay in a zone, or never. Larger values name a phase.
 WITH_SOURCE = 0

@@ -1,13 +1,9 @@
 """A game's own words, from its `words` blocks, in the language of the moment."""
 
-import re
-
 from dsl import program as p
+from dsl.program import CLAUSE_NUMBER, GAP
 from dsl.types import Values
 from dsl.words import language
-
-CLAUSE_NUMBER = re.compile(r"\b[A-Z]\d+\b")
-GAP = re.compile(r"\{(\w+)\}")
 
 
 class Lexicon:

@@ -23,12 +23,12 @@ from bulawa.errors import SettingError
 from bulawa.game import load
 from bulawa.library import Shelf
 from bulawa.records import Recording
-from bulawa.seating import check_seats, player_count
+from bulawa.seating import HUMAN, check_seats, player_count
 from bulawa.shell import command_line
 from bulawa.terminal import outcome
 from bulawa.terminal.display import Display
 from bulawa.terminal.keeping import Keeper
-from bulawa.terminal.match import HUMAN, STRONGEST, Match
+from bulawa.terminal.match import STRONGEST, Match
 from bulawa.terminal.scene import eye_of
 from bulawa.terminal.sitting import Sitting, saved
 from dsl.program import PUBLIC_EYE, REFEREE_EYE

@@ -9,9 +9,10 @@ from rich.text import Text
 from bulawa import records
 from bulawa.cli.shared import FAULTY, FINE, format_option, language_option, print_json
 from bulawa.problems import harmless
+from bulawa.seating import HUMAN
 from bulawa.terminal import outcome
 from bulawa.terminal.display import Display
-from bulawa.terminal.match import HUMAN, Match
+from bulawa.terminal.match import Match
 from bulawa.terminal.scene import eye_of
 from bulawa.terminal.table import Tabletop
 from dsl.program import PUBLIC_EYE, REFEREE_EYE

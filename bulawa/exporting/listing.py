@@ -11,7 +11,6 @@ from dsl.program import Army, Card, Layer, Program
 from dsl.source import Source
 from dsl.types import YES_OR_NO, Values
 
-_DESCRIPTIONS = (ast.Wording, ast.PrintOnly, ast.Picture)
 # The compiler adds wordings of its own.
 _WRITTEN = ("name", "text", "means", "flavour", "picture")
 
@@ -143,7 +142,7 @@ class _Lister:
         lines = [
             each
             for each in (node.lines if node else ())
-            if not isinstance(each, (ast.Card, *_DESCRIPTIONS))
+            if not isinstance(each, (ast.Card, *ast.DESCRIPTIONS))
         ]
         source = self._sources[owner.span.file]
         return tuple(line for each in lines for line in block_at(each, source) if line)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bulawa.errors import SettingError
 from bulawa.game import Game
-from bulawa.seating import army_number
+from bulawa.seating import HUMAN, army_number
 from dsl.program import Layer
 from dsl.words import tr
 from interpreter.engine import Engine
@@ -36,7 +36,7 @@ def source_line(game: Game, file: str, line: int) -> str:
 
 def bot_names(seats: Sequence[str], players: int, default: str) -> list[str]:
     """The last bot named plays the remaining seats too."""
-    if "human" in seats:
+    if HUMAN in seats:
         raise SettingError(tr("only bots play here; to play yourself, use: bulawa play"))
     return [*seats, *[seats[-1] if seats else default] * (players - len(seats))]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from attrs import Factory, define
 
 from dsl import ast
-from dsl.diagnostics import Diagnostic, fold, nearest
+from dsl.diagnostics import Diagnostic, fold, suggestion
 from dsl.link import Linked
 from dsl.program import Gloss, Program
 from dsl.types import Values
@@ -105,6 +105,5 @@ def _add_colour(layout: Layout, program: Program, gloss: Gloss) -> None:
 def _report(layout: Layout, gloss: Gloss, word: str, known: Iterable[str]) -> None:
     known = list(known)
     message = tr("{text} is not one of: {known}", text=word, known=", ".join(known[:30]))
-    guess = nearest(word, known)
-    hint = tr("did you mean {guess}?", guess=guess) if guess else None
+    hint = suggestion(word, known)
     layout.faults.append(Diagnostic("bad-layout", message, gloss.span, hint))

@@ -131,11 +131,6 @@ class Facts:
             for each in self.program.kinds[own.kind].fields
         ]
 
-    def held(self, piece: int) -> list[int]:
-        layout = self.program.layout
-        first = layout.zones + piece * layout.piece_zones
-        return [each for pile in self.s.zones[first : first + layout.piece_zones] for each in pile]
-
     def _held_zones(self, kind: int) -> list[p.Zone]:
         return [zone for zone in self.program.zones if kind in zone.holder_kinds]
 
@@ -217,7 +212,7 @@ class Facts:
             if variable.name == name and _has(of, variable):
                 # A piece's counters include those on the pieces that it holds.
                 is_total = isinstance(of, Piece) and variable.type == NUMBER
-                holders = [holder, *(self.held(holder) if is_total else ())]
+                holders = [holder, *(self.s.held(holder) if is_total else ())]
                 return Fact(variable.type, sum(self.s.value_of(variable, n) for n in holders))
             if variable.name == name and isinstance(of, Piece) and is_piece(variable.type):
                 values = (self.s.value_of(variable, n) for n in self.s.holders(variable))

@@ -20,7 +20,6 @@ from dsl.program import Holder, Zone
 from dsl.words import tr
 from interpreter import log
 
-HUMAN = "human"
 STRONGEST = "mcts"
 
 

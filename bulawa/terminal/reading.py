@@ -13,9 +13,9 @@ from bulawa.terminal.scene import Scene
 from bulawa.terminal.workings import citation, clause_citation
 from dsl import program as p
 from dsl.diagnostics import nearest
+from dsl.program import CLAUSE_NUMBER
 from dsl.types import NONE
 from dsl.words import tr
-from interpreter.wording import CLAUSE_NUMBER
 
 _Lines = list[RenderableType]
 _Entry = tuple[tuple[str, ...], Callable[[], _Lines]]
@@ -63,9 +63,7 @@ def _standing(scene: Scene, pieces: list[int]) -> _Lines:
         owner = "" if seat == NONE else f"({scene.voice.player(seat)})"
         name, *rest = scene.row(piece)
         lines.append(joined([name, owner, *rest]))
-        held = [
-            each for each in scene.facts.held(piece) if scene.voice.sees_backs(scene.s.zone[each])
-        ]
+        held = [each for each in scene.s.held(piece) if scene.voice.sees_backs(scene.s.zone[each])]
         lines += [aligned(scene.rows(held))] if held else []
     return lines
 

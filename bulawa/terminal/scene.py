@@ -61,7 +61,7 @@ class Scene:
 
     def numbers(self, piece: int) -> Text:
         """With the cards that it holds, but not its plain tokens."""
-        held = (n for n in self.facts.held(piece) if (self.card(n) or 0) >= len(self.program.kinds))
+        held = (n for n in self.s.held(piece) if (self.card(n) or 0) >= len(self.program.kinds))
         return joined([*self.facts.of_piece(piece), *(f"+{self.face(each)}" for each in held)])
 
     def rules_text(self, card: int | None) -> Text:

@@ -8,12 +8,13 @@ from rich.text import Text
 
 from bulawa import records
 from bulawa.errors import BulawaError
+from bulawa.seating import HUMAN
 from bulawa.shell import command_line
 from bulawa.terminal import reading
 from bulawa.terminal.commands import command_in, help_lines
 from bulawa.terminal.display import Display
 from bulawa.terminal.keeping import Keeper
-from bulawa.terminal.match import HUMAN, STRONGEST, Match
+from bulawa.terminal.match import STRONGEST, Match
 from bulawa.terminal.menu import Menu, question
 from bulawa.terminal.reasons import Reasons
 from bulawa.terminal.scene import Scene, eye_of

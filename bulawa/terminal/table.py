@@ -8,6 +8,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from bulawa.seating import HUMAN
 from bulawa.terminal.board import Board, is_grid
 from bulawa.terminal.display import Size, aligned, flowed, joined
 from bulawa.terminal.scene import Scene, tallied
@@ -72,7 +73,7 @@ class Tabletop:
 
     def _player(self, seat: int) -> list[RenderableType]:
         scene = self.scene
-        who = self.seats[seat] if seat < len(self.seats) and self.seats[seat] != "human" else ""
+        who = self.seats[seat] if seat < len(self.seats) and self.seats[seat] != HUMAN else ""
         who = tr("you") if seat == scene.seat else who
         name = Text.assemble((scene.voice.player(seat), f"bold {colour(seat)}"))
         if grids := [each for each in self.places() if is_grid(each)]:

@@ -13,7 +13,7 @@ from interpreter.log import Glimpse
 from interpreter.naming import Glance, Namer
 from interpreter.plan import is_piece
 from interpreter.state import RawMove, State
-from interpreter.wording import GAP, Lexicon
+from interpreter.wording import Lexicon
 
 ARROW = " → "
 SEAT_COLOURS = (
@@ -131,13 +131,13 @@ class Voice(Namer):
 
     def message(self, message: p.Message, arguments: Sequence[int]) -> str:
         positions = (part for part in message.parts if not isinstance(part, str))
-        gaps = dict(zip(GAP.findall(message.text), positions, strict=False))
+        gaps = dict(zip(p.GAP.findall(message.text), positions, strict=False))
 
         def fill(gap: re.Match[str]) -> str:
             at = gaps.get(gap[1])
             return gap[0] if at is None else self.value(message.types[at], arguments[at])
 
-        return GAP.sub(fill, self.lexicon.text(message.text))
+        return p.GAP.sub(fill, self.lexicon.text(message.text))
 
     def arguments(self, move: RawMove, names: dict[int, str] | None = None) -> list[str]:
         """What the player picked. `names` tells apart pieces that would be named alike."""

@@ -291,3 +291,7 @@ class File:
     declarations: tuple[Node, ...]
     senses: dict[int, str]
     lost_words: frozenset[str]
+
+
+# The lines under a card that are no part of its script.
+DESCRIPTIONS = (Wording, Picture, PrintOnly)

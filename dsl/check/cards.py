@@ -14,8 +14,6 @@ from dsl.diagnostics import Mistake, mistake
 from dsl.types import NONE, NUMBER, YES_OR_NO, Values
 from dsl.words import figure, tr
 
-_DESCRIPTIONS = (ast.Wording, ast.Picture, ast.PrintOnly)
-
 
 def declare_keywords(game: Game) -> None:
     def declare(name: ast.Name, lines: tuple[ast.Node, ...], origin: Origin) -> None:
@@ -137,7 +135,7 @@ def _count(game: Game, node: ast.Card, cards: int) -> None:
     """Only the first card that is past a limit says so."""
     if game.has_too_many_cards:
         raise Mistake
-    game.card_lines += cards * sum(not isinstance(line, _DESCRIPTIONS) for line in node.lines)
+    game.card_lines += cards * sum(not isinstance(line, ast.DESCRIPTIONS) for line in node.lines)
     # Each kind has a blank card, which is not the author's.
     if len(game.cards) - len(game.kinds) + cards > limits.CARDS:
         message = tr("a game may have at most {limit} different cards", limit=figure(limits.CARDS))
@@ -228,7 +226,7 @@ def check_texts(game: Game) -> None:
                     for clause in line.body:
                         with game.attempt():
                             standing += overrides.standing(game, origin, clause, zone)
-                elif not isinstance(line, (ast.Action, *_DESCRIPTIONS)):
+                elif not isinstance(line, (ast.Action, *ast.DESCRIPTIONS)):
                     standing += overrides.standing(game, origin, line, None)
     for card in game.cards:
         with game.attempt():
@@ -262,7 +260,7 @@ def _describe(game: Game, card: CardSymbol) -> None:
             message = tr("this card has two of {what} {language}", what=what, language=language)
             raise mistake("duplicate", message.strip(), line.span)
         card.wordings.append(wording)
-    scripted = any(not isinstance(line, _DESCRIPTIONS) for line in card.lines)
+    scripted = any(not isinstance(line, ast.DESCRIPTIONS) for line in card.lines)
     text = next((each for each in card.wordings if each.what == "text"), None)
     if text and not (scripted or card.print_only or game.files[card.span.file].lost_words):
         hint = tr("write its rule under the text, or add the line: print only")

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 
 from dsl import ast
 from dsl.check.game import Game
-from dsl.diagnostics import Span, mistake, nearest
+from dsl.diagnostics import Span, mistake, suggestion
+from dsl.program import CLAUSE_NUMBER
 from dsl.trees import children, walk
 from dsl.types import Values
 from dsl.words import tr
@@ -14,7 +15,6 @@ _LANGUAGES = ("en", "pl")
 _SORTS = ("action", "keyword", "kind", "phase", "sense", "step", "value", "variable", "zone")
 _BUILT_IN = ("accept", "choose", "decline", "done", "player", "this")
 _SCREEN_KEYS = ("card", "columns", "hide", "list", "log", "show", "square")
-_CLAUSE_NUMBER = re.compile(r"\b[A-Z]\d+\b")
 _GAP = re.compile(r"\{(\w+)\??\}")
 
 
@@ -43,7 +43,7 @@ def _mentioned(game: Game) -> Iterator[str]:
     yield from (*_BUILT_IN, *game.constants, *game.keywords, *game.cards_named)
     for file in game.files.values():
         for sense in file.senses.values():
-            yield from (sense, *_CLAUSE_NUMBER.findall(sense))
+            yield from (sense, *CLAUSE_NUMBER.findall(sense))
     for declaration, _ in game.declarations(ast.Node):
         if isinstance(declaration, ast.Glossary):
             lines = declaration.lines if declaration.section == "screen" else ()
@@ -62,11 +62,8 @@ def _subjects(game: Game) -> list[str]:
 
 def _expect(word: str, known: Collection[str], span: Span) -> None:
     if word not in known:
-        guess = nearest(word, known)
-        hint = tr("did you mean {guess}?", guess=guess) if guess else None
-        raise mistake(
-            "unknown-key", tr("this game has nothing called {word}", word=word), span, hint
-        )
+        message = tr("this game has nothing called {word}", word=word)
+        raise mistake("unknown-key", message, span, suggestion(word, known))
 
 
 def _check_word(line: ast.Gloss, known: set[str]) -> None:

@@ -24,7 +24,6 @@ T = TypeVar("T", ast.Card, ast.Keyword)
 
 # Suggestions take far longer than reading, so a sheet that is all mistakes gets only so many.
 _FAULTS_WITH_ADVICE = 40
-_DESCRIPTIONS = (ast.Wording, ast.PrintOnly, ast.Picture)
 _CHARACTER = re.compile(r'\\["\\n„“”«»]|.')
 
 
@@ -96,7 +95,7 @@ class _Work:
         wordings = [each for each in card.lines if isinstance(each, ast.Wording)]
         texts = [each for each in wordings if each.what == "text" and each.text.text.strip()]
         standard = [each for each in wordings if each.what == "means"]
-        script = [each for each in card.lines if not isinstance(each, _DESCRIPTIONS)]
+        script = [each for each in card.lines if not isinstance(each, ast.DESCRIPTIONS)]
         if script and standard:
             message = tr("a card's meaning is given by standard sentences or by a script, not both")
             self.diagnostics.append(Diagnostic("duplicate", message, standard[0].span))

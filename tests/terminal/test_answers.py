@@ -4,7 +4,7 @@ import pytest
 
 import bulawa
 from bulawa.library import bundled
-from interpreter.wording import CLAUSE_NUMBER
+from dsl.program import CLAUSE_NUMBER
 
 OPENING = ("Lancer left", "Żniwiarz left")
 
