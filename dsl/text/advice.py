@@ -86,7 +86,8 @@ def _near(reader: Reader, text: str, tokens: Sequence[Token], token: Token) -> I
         theirs = {each.key[:5] for each in reader.tokens(other)}
         return len(keys & theirs) / len(keys | theirs)
 
-    found = (example(speaker, each, tries=4) for each in phrases_with(reader, own)[:_PHRASES_TRIED])
+    suitable = [each for each in phrases_with(reader, own) if each.suits(reader.kinds)]
+    found = (example(speaker, each, tries=4) for each in suitable[:_PHRASES_TRIED])
     yield from sorted(dict.fromkeys(filter(None, found)), key=likeness, reverse=True)
 
 
