@@ -21,6 +21,8 @@ SHARED = {
     "cards": ("(table)", "(stół)"),
     "cards for each player": ("(each player)", "(każdy gracz)"),
 }
+# Each header looks at all the rows below it, to tell their language.
+HEADERS = 500
 _TOTALS = ("total", "sum", "razem", "suma", "lacznie")
 
 
@@ -72,6 +74,7 @@ class _Sheet:
         self, name: str, vocabulary: Vocabulary, headings: Headings, *, has_several: bool
     ) -> None:
         self.out = Transcript(name)
+        self._name = name
         self._title = PurePosixPath(name).stem
         self._vocabulary = vocabulary
         self._headings = headings
@@ -87,10 +90,13 @@ class _Sheet:
     def read(self, tab: Tab, start: int, label: str) -> None:
         header = self._headings.read(tab, start, label, self.out)
         self._army, self._kind = None, self._reader.kinds.get(plain(tab.name))
+        headers = 1
         for number, row in enumerate(tab.rows[start:], start + 1):
             if [plain(each) for each in row] == [plain(each) for each in tab.rows[header.row - 1]]:
                 continue
             if self._headings.is_header(row):
+                if (headers := headers + 1) > HEADERS:
+                    raise too_large(self._name, tr("{count} headers in a tab", count=HEADERS))
                 header = self._headings.read(tab, number, label, self.out)
             elif row and header.is_sound:
                 self._read_row(header, self._filled(header, row, number, label), tab)

@@ -274,6 +274,7 @@ def inflated():
         ("a.csv", lambda: CLEAN + "a," * 300, "too-large"),
         ("a.csv", lambda: CLEAN + "x" * 20_000, "too-large"),
         ("a.csv", lambda: "x" * 200_000, "too-large"),
+        ("a.csv", lambda: CLEAN + "Nazwa,Typ\nTyp,Nazwa\n" * 250, "too-large"),
         ("a.xlsx", inflated, "too-large"),
         ("a.xlsx", stretched, "too-large"),
         ("a.xlsx", lambda: workbook(A=[["Nazwa"]])[:900], "unreadable"),
