@@ -238,6 +238,11 @@ class Reader:
             if len(meanings) > 1:
                 raise self._ambiguous(meanings[0].reading, meanings[-1].reading, text)
             if meanings:
+                # A pronoun that could not reach its antecedent must not come to mean something else.
+                tied = {each.start for each in meanings[0].reading.walk() if each.antecedent}
+                for fault in faults:
+                    if isinstance(fault, OutOfReach) and fault.start not in tied:
+                        raise fault
                 return meanings[0]
             faults += failed
         raise faults[0]

@@ -281,3 +281,8 @@ phrase step(long: lasting, at: moment, what: effects):
         ("before", "clash"),
         ("after", "resolve"),
     ]
+
+
+def test_a_sentence_after_a_group_is_not_taken_to_be_about_this_card(write):
+    words = "Twoje oddziały na sąsiednich polach mają +1 ⚔. Nie mogą być przesuwane."
+    assert only(write("Unit", text(words)))[0].code == "unclear-pronoun"
