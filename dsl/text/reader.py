@@ -238,7 +238,7 @@ class Reader:
             if len(meanings) > 1:
                 raise self._ambiguous(meanings[0].reading, meanings[-1].reading, text)
             if meanings:
-                # A pronoun that could not reach its antecedent must not come to mean something else.
+                # A pronoun that could not reach its antecedent must not come to mean another.
                 tied = {each.start for each in meanings[0].reading.walk() if each.antecedent}
                 for fault in faults:
                     if isinstance(fault, OutOfReach) and fault.start not in tied:
