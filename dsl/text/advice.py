@@ -26,7 +26,7 @@ _PHRASES_TRIED = 16
 def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: bool) -> Misreading:
     """Looking for texts that would work takes a while, and is done only `at_length`."""
     tokens, at = fault.tokens, fault.at
-    strange = [each for each in tokens[at : at + 3] if not _is_known(reader, each)]
+    strange = [each for each in tokens[at : at + 3] if not is_known(reader, each)]
     token = strange[0] if strange else tokens[min(at, len(tokens) - 1)]
     place, word = (token.start, token.end), token.written
     if strange and word.isupper() and len(word) > 2 and word.isalpha():
@@ -56,7 +56,7 @@ def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: 
     return Misreading(code, message, *place, hint)
 
 
-def _is_known(reader: Reader, token: Token) -> bool:
+def is_known(reader: Reader, token: Token) -> bool:
     words = reader.parser.automata(reader.language).words
     keys = reader.lexicon.keys(token)
     return token.key == STOP or any(k in words for k in keys) or reader.lexicon.has_word(token.key)

@@ -132,7 +132,7 @@ class _Work:
         book = self.readers.parser(wording.span.file).book
         tongues = sorted(book.languages, key=lambda each: each != wording.language.text)
         text, place = wording.text.text, self._place(wording.text)
-        faults: list[tuple[Misreading, Reader]] = []
+        faults: list[tuple[Unknown, Reader]] = []
         for reader in (self._reader(wording, kind, each) for each in tongues):
             try:
                 understood = reader.read(text, place)
@@ -149,7 +149,7 @@ class _Work:
                 self._report(slip, place, "warning")
             return _Text(wording, reader, understood)
         if faults:
-            self._explain(wording, kind, *max(faults, key=lambda each: each[0].end))
+            self._explain(wording, kind, *max(faults, key=_progress))
         elif not self.lost:
             message = tr("this game has no phrases, so nothing says what this text does")
             hint = tr("write its rule under the text, or add the line: print only")
@@ -157,10 +157,9 @@ class _Work:
         return None
 
     def _explain(
-        self, wording: ast.Wording, kind: str | None, fault: Misreading, reader: Reader
+        self, wording: ast.Wording, kind: str | None, fault: Unknown, reader: Reader
     ) -> None:
         """A line that could not be parsed may have been this card's script, or a phrase for it."""
-        assert isinstance(fault, Unknown)
         file = next(p.file for p in self.readers.linked.parts if _holds(p.file, wording))
         if not file.lost_words and not self.lost & {"phrase", "term", "keyword"}:
             at_length = len(self.diagnostics) < _FAULTS_WITH_ADVICE
@@ -227,6 +226,12 @@ class _Work:
         self.diagnostics.append(
             Diagnostic(fault.code, fault.message, span, fault.hint, fault.replacement, severity)
         )
+
+
+def _progress(failure: tuple[Unknown, Reader]) -> tuple[int, int]:
+    """A text is in the language that knows most of its words."""
+    fault, reader = failure
+    return sum(advice.is_known(reader, each) for each in fault.tokens), fault.end
 
 
 def _holds(file: ast.File, node: ast.Node) -> bool:

@@ -52,7 +52,10 @@ _POLISH_ENDINGS = """a e i o u y ia ie iu em iem ej iej ego iego emu iemu ym im 
 POLISH = Tongue(
     "pl",
     frozenset(["", *_POLISH_ENDINGS.split()]),
-    (("t", "c"), ("d", "dz"), ("r", "rz"), ("k", "c"), ("g", "dz"), ("azd", "ezdz")),
+    (
+        *(("t", "c"), ("d", "dz"), ("r", "rz"), ("k", "c"), ("g", "dz"), ("azd", "ezdz")),
+        *(("iec", "c"), ("ec", "c"), ("ek", "k")),
+    ),
     _numbers(
         "zero",
         "jeden jedna jedno jednego jednej jednemu jednym",

@@ -286,3 +286,13 @@ phrase step(long: lasting, at: moment, what: effects):
 def test_a_sentence_after_a_group_is_not_taken_to_be_about_this_card(write):
     words = "Twoje oddziały na sąsiednich polach mają +1 ⚔. Nie mogą być przesuwane."
     assert only(write("Unit", text(words)))[0].code == "unclear-pronoun"
+
+
+def test_a_keyword_loses_its_fleeting_vowel(write):
+    path = write("Unit", text("+1 miecz przeciwko STRZELCOM."), above="keyword STRZELEC")
+    assert "STRZELEC" in meaning(path)
+
+
+def test_a_fault_is_told_in_the_language_of_most_words(write):
+    found, marked = only(write("Unit", text("PIECHOTA gets drunk while this unit is on a wing.")))
+    assert (found.code, marked) == ("not-understood", "drunk")
