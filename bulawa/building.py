@@ -8,13 +8,14 @@ from functools import cache
 from attrs import evolve, frozen
 from platformdirs import user_cache_path
 
+from bulawa.kept_trees import KeptTrees
 from bulawa.library import Shelf
 from dsl import ast
 from dsl.compiler import compile_game, in_order
 from dsl.diagnostics import Diagnostic, Span
 from dsl.link import Linked, Reference
 from dsl.program import REFEREE_EYE, Program, Settings
-from dsl.syntax import grammar
+from dsl.syntax import grammar, parser
 from dsl.words import language, tr
 from interpreter.engine import Engine
 from interpreter.faults import MESSAGES, Fault
@@ -33,7 +34,9 @@ class Built:
 @cache
 def keep_parse_tables() -> None:
     with suppress(OSError):
-        grammar.keep_tables_in(user_cache_path("bulawa", ensure_exists=True))
+        folder = user_cache_path("bulawa", ensure_exists=True)
+        grammar.keep_tables_in(folder)
+        parser.keep_trees_with(KeptTrees(folder / "trees"))
 
 
 def link_files(names: Sequence[Name], shelf: Shelf) -> Linked:

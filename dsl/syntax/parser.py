@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Protocol
 
 from dsl import ast, limits
 from dsl.diagnostics import Diagnostic, Mistake
@@ -28,6 +29,22 @@ _ONLY_USING = {
 }
 
 
+class Keeper(Protocol):
+    """Holds the trees of files without mistakes from one run to the next, if it cares to."""
+
+    def get(self, source: Source) -> ast.File | None: ...
+
+    def put(self, file: ast.File) -> None: ...
+
+
+_keeper: Keeper | None = None
+
+
+def keep_trees_with(keeper: Keeper) -> None:
+    global _keeper
+    _keeper = keeper
+
+
 def parse(source: Source) -> tuple[ast.File, tuple[Diagnostic, ...]]:
     return _parse(source, language())
 
@@ -35,6 +52,15 @@ def parse(source: Source) -> tuple[ast.File, tuple[Diagnostic, ...]]:
 @lru_cache(maxsize=64)
 def _parse(source: Source, _language: str) -> tuple[ast.File, tuple[Diagnostic, ...]]:
     """The diagnostics are in the language of the moment, so it is part of the cache's key."""
+    if kept := _keeper and _keeper.get(source):
+        return kept, ()
+    file, diagnostics = _read(source)
+    if _keeper and not diagnostics:
+        _keeper.put(file)
+    return file, diagnostics
+
+
+def _read(source: Source) -> tuple[ast.File, tuple[Diagnostic, ...]]:
     lines, senses = split_lines(source)
     declarations = []
     diagnostics: list[Diagnostic] = []
