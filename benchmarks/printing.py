@@ -7,7 +7,7 @@ The aims: an army in about three seconds, and 1,000 cards in at most proportiona
 import tempfile
 from pathlib import Path
 
-from sheets import measure, write_sheet
+from benchmarks.sheets import measure, write_sheet
 
 ARMY, MANY = 40, 1000
 

@@ -87,9 +87,13 @@ def main() -> None:
             keep = stream.isatty() or "PYTHONIOENCODING" in os.environ
             stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
     # Checking builds many small trees and frees few, so frequent collections only cost time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     language = help_text.language_in(sys.argv) or languages.of_system()
     languages.speak(language)
     help_text.translate_click(language)
     help_text.translate(commands, language)
-    commands(prog_name="bulawa", obj=language)
+    try:
+        commands(prog_name="bulawa", obj=language)
+    finally:
+        # Python would otherwise search them all for garbage as it exits.
+        gc.freeze()
