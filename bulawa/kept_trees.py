@@ -35,7 +35,9 @@ class KeptTrees:
     def _path(self, source: Source) -> Path | None:
         if source.is_sheet or not source.name.startswith(GAMES.name + "/"):
             return None
-        return self.folder / f"{hashlib.sha256(source.name.encode()).hexdigest()[:24]}.tree"
+        # Two installed copies may differ, and must not keep replacing each other's trees.
+        place = bytes(GAMES.parent / source.name)
+        return self.folder / f"{hashlib.sha256(place).hexdigest()[:24]}.tree"
 
     def _digest(self, source: Source, data: bytes) -> bytes:
         return hashlib.sha256(self._parser + source.text.encode(errors="replace") + data).digest()

@@ -37,7 +37,7 @@ def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: 
     code = "not-understood"
     if strange:
         message = tr('the word "{word}" is not understood', word=word)
-    elif at_length and understood(evolve(reader, kinds=None), text):
+    elif understood(evolve(reader, kinds=None), text):
         code, place = "never-acts", (0, len(text))
         message = tr("this text would never act on a card of the kind {kind}", kind=kind)
     elif at == len(tokens) or token.key == STOP:

@@ -49,9 +49,9 @@ class Read:
         return evolve(found, message=message, hint=found.message, replacement=None)
 
 
-def read_cards(linked: Linked) -> Read:
+def read_cards(linked: Linked, *, with_hints: bool = True) -> Read:
     readers = Readers(linked)
-    work = _Work(readers)
+    work = _Work(readers, _FAULTS_WITH_ADVICE if with_hints else 0)
     parts = tuple(evolve(part, file=work.file(part.file)) for part in linked.parts)
     work.check_keywords([node for part in parts for node in part.file.declarations])
     diagnostics = (*linked.diagnostics, *readers.check(), *work.diagnostics)
@@ -69,8 +69,9 @@ class _Text:
 
 
 class _Work:
-    def __init__(self, readers: Readers) -> None:
+    def __init__(self, readers: Readers, faults_with_advice: int) -> None:
         self.readers = readers
+        self.faults_with_advice = faults_with_advice
         self.sources = readers.linked.sources
         self.lost = {word for part in readers.linked.parts for word in part.file.lost_words}
         self.diagnostics: list[Diagnostic] = []
@@ -162,7 +163,7 @@ class _Work:
         """A line that could not be parsed may have been this card's script, or a phrase for it."""
         file = next(p.file for p in self.readers.linked.parts if _holds(p.file, wording))
         if not file.lost_words and not self.lost & {"phrase", "term", "keyword"}:
-            at_length = len(self.diagnostics) < _FAULTS_WITH_ADVICE
+            at_length = len(self.diagnostics) < self.faults_with_advice
             said = advice.explain(reader, wording.text.text, fault, kind or "", at_length=at_length)
             self._report(said, self._place(wording.text))
 
