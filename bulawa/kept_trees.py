@@ -2,12 +2,14 @@
 takes five times as long to parse as to load."""
 
 import hashlib
+import io
 import pickle
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from attrs import frozen
+from attrs import fields, frozen, has
 
 from bulawa.errors import BulawaError
 from bulawa.library import GAMES
@@ -15,6 +17,15 @@ from bulawa.saving import save
 from dsl import ast, limits
 from dsl.source import Source
 from dsl.syntax import grammar
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, node: Any) -> Any:
+        """Nodes are loaded twice as fast by their constructors as from attrs' own pickles."""
+        if not has(type(node)):
+            return NotImplemented
+        given = (each.name for each in fields(type(node)) if not each.kw_only)
+        return type(node), tuple(getattr(node, name) for name in given)
 
 
 @frozen(slots=False)
@@ -29,7 +40,7 @@ class KeptTrees:
         package = Path(limits.__file__).parent
         code = (path for each in (".", "ast", "syntax") for path in (package / each).glob("*.py"))
         return hashlib.sha256(
-            b"".join(map(Path.read_bytes, [grammar.PATH, *sorted(code)]))
+            b"".join(map(Path.read_bytes, [grammar.PATH, *sorted(code), Path(__file__)]))
         ).digest()
 
     def _path(self, source: Source) -> Path | None:
@@ -54,6 +65,7 @@ class KeptTrees:
     def put(self, file: ast.File) -> None:
         with suppress(OSError, BulawaError):
             if path := self._path(file.source):
-                data = pickle.dumps((file.declarations, file.senses))
+                _Pickler(written := io.BytesIO()).dump((file.declarations, file.senses))
+                data = written.getvalue()
                 self.folder.mkdir(exist_ok=True)
                 save(path, self._digest(file.source, data) + data)

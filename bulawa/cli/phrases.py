@@ -59,7 +59,7 @@ def _entries(readers: Readers, tongue: str, phrases: Sequence[Phrase]) -> Iterat
                 "kinds": [
                     k for k, each in by_kind.items() if k and examples.understood(each, said)
                 ],
-                "wordings": phrase.written.get(tongue, []),
+                "wordings": phrase.written(tongue),
                 "file": phrase.span.file,
                 "line": phrase.span.line,
             }

@@ -16,7 +16,7 @@ from dsl.text.phrasebook import Phrasebook
 from dsl.text.phrases import KEYWORD, TEXT, Misreading, Phrase
 from dsl.text.reader import LONGEST_TEXT, Reader, Unknown
 from dsl.text.rendering import Renderer
-from dsl.text.tokens import STOP, Token
+from dsl.text.tokens import STOP, Token, key_of
 from dsl.words import tr
 
 _SUGGESTIONS = 3
@@ -57,13 +57,13 @@ def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: 
 
 
 def is_known(reader: Reader, token: Token) -> bool:
-    words = reader.parser.automata(reader.language).words
+    words = _words(reader.book, reader.language)
     keys = reader.lexicon.keys(token)
     return token.key == STOP or any(k in words for k in keys) or reader.lexicon.has_word(token.key)
 
 
 def _respelt(reader: Reader, text: str, token: Token) -> str | None:
-    words = reader.parser.automata(reader.language).words
+    words = _words(reader.book, reader.language)
     words = words | {each.lower(): each for each in reader.lexicon.keywords}
     for key in difflib.get_close_matches(token.key, words, n=5, cutoff=0.7):
         word = words[key].capitalize() if token.written.istitle() else words[key]
@@ -95,10 +95,11 @@ def next_words(reader: Reader, beginning: str) -> list[str]:
     """For an editor: the words with which a text that begins so could go on."""
     sentence = beginning.rpartition(STOP)[2][-LONGEST_TEXT:]
     try:
-        chart = reader.parser.chart(reader.tokens(sentence), reader.lexicon, TEXT, reader.kinds)
+        tokens = reader.tokens(sentence)
+        chart = reader.parser.chart(tokens, reader.lexicon, TEXT, reader.kinds, unfinished=True)
     except Misreading:
         return []
-    known = reader.parser.automata(reader.language).words
+    known = _words(reader.book, reader.language)
     renderer = Renderer(reader.book, reader.language)
     words: set[str] = set()
     for key in chart.next_keys():
@@ -140,4 +141,18 @@ def _phrases_by_key(book: Phrasebook, language: str) -> dict[str, set[Phrase]]:
         for pattern in phrase.patterns.get(language, ()):
             for key in keys(pattern, [slot.name for slot in phrase.slots]):
                 found.setdefault(key, set()).add(phrase)
+    return found
+
+
+@lru_cache(maxsize=8)
+def _words(book: Phrasebook, language: str) -> dict[str, str]:
+    """Every key of this language, with a word that has it."""
+    wordings = [p for each in book.phrases for p in each.patterns.get(language, ())]
+    for term in book.terms.values():
+        wordings += term.forms.get(language, {}).values()
+    found = {sign: sign for sign in book.signs.values()}
+    for part in (part for wording in wordings for part in leaves(wording)):
+        if isinstance(part, Word):
+            found |= dict.fromkeys(part.keys, part.forms[0])
+            found |= {key_of(form): form for form in part.forms}
     return found

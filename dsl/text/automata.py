@@ -1,4 +1,7 @@
-"""A phrasebook's wordings in one language, as states that a parser steps through."""
+"""A phrasebook's wordings in one language, as states that a parser steps through.
+
+A game's cards use a small part of its phrasebook, so a state is worked out only when reached.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from attrs import frozen
-
-from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word, leaves
+from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word
 from dsl.text.phrasebook import Phrasebook
 from dsl.text.phrases import Phrase, Term
 from dsl.text.tongues import Tongue
@@ -26,37 +27,69 @@ class Form(NamedTuple):
         return "{" + self.term + "}", "{" + self.term + "#" + self.label + "}"
 
 
-@frozen
-class Call:
-    """A step over a slot."""
+class Call(NamedTuple):
+    """A step over a slot of `phrase`."""
 
+    phrase: Phrase
     slot: int
     sort: str
     gap: Gap
     then: State
 
 
-class State:
-    """A place in a wording. `steps` go over a word's key, or a Form's. A `free`
-    step takes no word. `counted` is the slot and the term just passed, if they must agree."""
+class Exits:
+    """The ways out of a state. `steps` go over a word's key, or a Form's. A `free` step takes no
+    word. If it is `final`, the wording may end here."""
 
-    __slots__ = ("calls", "counted", "final", "free", "owner", "steps")
+    __slots__ = ("calls", "final", "free", "steps")
 
-    def __init__(self, owner: Phrase | Form, *, final: bool = False) -> None:
-        self.owner = owner
-        self.final = final
-        self.steps: dict[str, tuple[State, ...]] = {}
-        self.calls: tuple[Call, ...] = ()
-        self.free: tuple[tuple[Mark | Comma, State], ...] = ()
-        self.counted: tuple[int, Term] | None = None
+    def __init__(self) -> None:
+        self.steps: dict[str, list[State]] = {}
+        self.calls: list[Call] = []
+        self.free: list[tuple[Mark | Comma, State]] = []
+        self.final = False
 
-    def absorb(self, other: State) -> State:
+    def step(self, key: str, then: State) -> None:
+        self.steps.setdefault(key, []).append(then)
+
+    def absorb(self, other: Exits) -> None:
         for key, states in other.steps.items():
-            self.steps[key] = self.steps.get(key, ()) + states
+            self.steps.setdefault(key, []).extend(states)
         self.calls += other.calls
         self.free += other.free
         self.final = self.final or other.final
-        return self
+
+
+class State:
+    """A place in a wording: `rest` is still to be said, and `then` follows, unless that is all.
+    `counted` is the slot and the term just passed, if they must agree."""
+
+    def __init__(
+        self,
+        automata: Automata,
+        owner: Phrase | Form,
+        rest: Pattern = (),
+        then: State | None = None,
+        counted: tuple[int, Term] | None = None,
+    ) -> None:
+        self.automata = automata
+        self.owner = owner
+        self.rest = rest
+        self.then = then
+        self.counted = counted
+
+    def after(self, pattern: Pattern) -> State:
+        """The state from which the pattern leads to this one."""
+        return State(self.automata, self.owner, pattern, self) if pattern else self
+
+    @cached_property
+    def exits(self) -> Exits:
+        exits = Exits()
+        if self.then:
+            self.automata.add(exits, self.rest, self.then)
+        else:
+            exits.final = True
+        return exits
 
 
 class Automata:
@@ -65,105 +98,83 @@ class Automata:
     def __init__(self, book: Phrasebook, tongue: Tongue) -> None:
         self.book = book
         self.tongue = tongue
-        self.first, self.terms = State(Phrase("")), State(Form("", ""))
+        self.first, self._terms = Exits(), Exits()
         for phrase in book.phrases:
+            end = State(self, phrase)
             for pattern in phrase.patterns.get(tongue.name, ()):
-                self.first.absorb(self._state(pattern, State(phrase, final=True)))
+                self.add(self.first, pattern, end)
         for term in book.terms.values():
             for label, pattern in term.forms.get(tongue.name, {}).items():
-                self.terms.absorb(self._state(pattern, State(Form(term.name, label), final=True)))
+                self.add(self._terms, pattern, State(self, Form(term.name, label)))
             if term.sign:
-                self.terms.steps[term.sign] = (State(Form(term.name, ""), final=True),)
+                self._terms.step(term.sign, State(self, Form(term.name, "")))
         self.opened_by: dict[str, list[Call]] = {}
+        self._openers: dict[str, set[str]] = {}
         for call in self.first.calls:
             self.opened_by.setdefault(call.sort, []).append(call)
+            self._openers.setdefault(call.phrase.sort, set()).add(call.sort)
         self._corners: dict[str, frozenset[str]] = {}
 
-    def _term(self, term: Term, then: State) -> State:
-        state = State(then.owner)
-        for pattern in term.forms.get(self.tongue.name, {}).values():
-            state.absorb(self._state(pattern, then))
-        if term.sign:
-            state.steps[term.sign] = (then,)
-        return state
+    def add(self, exits: Exits, pattern: Pattern, then: State) -> None:
+        """Adds the first steps of a pattern that leads to `then`."""
+        if not pattern:
+            exits.absorb(then.exits)
+            return
+        part, following = pattern[0], then.after(pattern[1:])
+        may_be_skipped = False
+        if isinstance(part, Word):
+            may_be_skipped = part.forms[0] in self.tongue.unspoken
+            for key in () if may_be_skipped else part.keys:
+                exits.step(key, following)
+        elif isinstance(part, Gap):
+            self._add_gap(exits, part, following)
+        elif isinstance(part, Choice):
+            may_be_skipped = part.optional
+            for option in part.options:
+                self.add(exits, option, following)
+        else:
+            may_be_skipped = part == Comma(required=False) or isinstance(then.owner, Form)
+            exits.free.append((part, following))
+        if may_be_skipped:
+            exits.absorb(following.exits)
 
-    def _state(self, pattern: Pattern, then: State) -> State:
+    def _add_gap(self, exits: Exits, gap: Gap, then: State) -> None:
         owner = then.owner
-        for part in reversed(pattern):
-            state = State(owner)
-            if isinstance(part, Word):
-                if part.forms[0] in self.tongue.unspoken:
-                    continue
-                state.steps = dict.fromkeys(part.keys, (then,))
-            elif isinstance(part, Choice):
-                for option in part.options:
-                    state.absorb(self._state(option, then))
-                if part.optional:
-                    state.absorb(then)
-            elif isinstance(part, Gap):
-                state = self._gap(part, then)
-            elif isinstance(owner, Phrase):
-                state.free = ((part, then),)
-                if part == Comma(required=False):
-                    state.absorb(then)
-            else:
-                continue
-            then = state
-        return then
-
-    def _gap(self, gap: Gap, then: State) -> State:
-        owner = then.owner
+        if isinstance(owner, Phrase) and gap.name in owner.places:
+            at = owner.places[gap.name]
+            exits.calls.append(Call(owner, at, owner.slots[at].sort, gap, then))
+            return
+        term = self.book.terms[gap.name]
+        forms = term.forms.get(self.tongue.name, {})
         if isinstance(owner, Form):
-            return self._term(self.book.terms[gap.name], then)
-        state = State(owner)
-        names = [slot.name for slot in owner.slots]
-        if gap.name in names:
-            at = names.index(gap.name)
-            state.calls = (Call(at, owner.slots[at].sort, gap, then),)
-            return state
-        if gap.form in names:
-            then = State(owner).absorb(then)
-            then.counted = (names.index(gap.form), self.book.terms[gap.name])
+            for pattern in forms.values():
+                self.add(exits, pattern, then)
+            if term.sign:
+                exits.step(term.sign, then)
+            return
+        if gap.form in owner.places:
+            then = State(self, owner, (), then, (owner.places[gap.form], term))
         if not gap.marks:
-            state.steps[Form(gap.name, "").keys[0]] = (then,)
-        for label in self.book.terms[gap.name].forms.get(self.tongue.name, ()) if gap.marks else ():
-            reached = self._state((Mark(label),) if label in gap.marks else (), then)
-            state.steps[Form(gap.name, label).keys[1]] = (reached,)
-        return state
+            exits.step(Form(gap.name, "").keys[0], then)
+        for label in forms if gap.marks else ():
+            marked = then.after((Mark(label),) if label in gap.marks else ())
+            exits.step(Form(gap.name, label).keys[1], marked)
 
     def corners(self, sort: str) -> frozenset[str]:
         """The sorts that a phrase of this sort may start with, itself included."""
         if sort not in self._corners:
-            found = {sort}
-            while more := {
-                call.sort
-                for call in self.first.calls
-                if call.sort not in found and getattr(call.then.owner, "sort", None) in found
-            }:
-                found |= more
+            found = [sort]
+            for each in found:
+                found += self._openers.get(each, set()).difference(found)
             self._corners[sort] = frozenset(found)
         return self._corners[sort]
 
     def terms_at(
-        self, keys: Keys, at: int, state: State | None = None
+        self, keys: Keys, at: int, exits: Exits | None = None
     ) -> Iterator[tuple[Form, int]]:
         """Each term that starts there, and where it ends. `keys` are those of each word."""
         for key, end in keys[at] if at < len(keys) else ():
-            for reached in (state or self.terms).steps.get(key, ()):
-                if reached.final and isinstance(reached.owner, Form):
+            for reached in dict.fromkeys((exits or self._terms).steps.get(key, ())):
+                if reached.exits.final and isinstance(reached.owner, Form):
                     yield reached.owner, end
-                yield from self.terms_at(keys, end, reached)
-
-    @cached_property
-    def words(self) -> dict[str, str]:
-        """Every key of this language, with a word that has it."""
-        language = self.tongue.name
-        wordings = [p for each in self.book.phrases for p in each.patterns.get(language, ())]
-        for term in self.book.terms.values():
-            wordings += term.forms.get(language, {}).values()
-        found = {sign: sign for sign in self.book.signs.values()}
-        for part in (part for wording in wordings for part in leaves(wording)):
-            if isinstance(part, Word):
-                found |= dict.fromkeys(part.keys, part.forms[0])
-                found |= {Word((form,)).keys[0]: form for form in part.forms}
-        return found
+                yield from self.terms_at(keys, end, reached.exits)

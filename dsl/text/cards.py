@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal, TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from dsl import ast
 from dsl.diagnostics import Diagnostic, Mistake, Span
@@ -49,9 +50,24 @@ class Read:
         return evolve(found, message=message, hint=found.message, replacement=None)
 
 
+@frozen
+class _Request:
+    linked: Linked = field(eq=False)
+    identity: int
+    with_hints: bool
+    language: str
+
+
 def read_cards(linked: Linked, *, with_hints: bool = True) -> Read:
+    """The last answer is kept, since a game is compiled once for each number of players."""
+    return _read_cards(_Request(linked, id(linked), with_hints, language()))
+
+
+@lru_cache(maxsize=1)
+def _read_cards(request: _Request) -> Read:
+    linked = request.linked
     readers = Readers(linked)
-    work = _Work(readers, _FAULTS_WITH_ADVICE if with_hints else 0)
+    work = _Work(readers, _FAULTS_WITH_ADVICE if request.with_hints else 0)
     parts = tuple(evolve(part, file=work.file(part.file)) for part in linked.parts)
     work.check_keywords([node for part in parts for node in part.file.declarations])
     diagnostics = (*linked.diagnostics, *readers.check(), *work.diagnostics)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dsl.text.automata import Automata, Call, State
 from dsl.text.lexicon import Found, Lexicon
+from dsl.text.outlooks import outlook
 from dsl.text.patterns import Mark
 from dsl.text.phrases import VALUES, Misreading, Phrase, Reading, Term
 from dsl.text.tokens import Token
@@ -50,7 +51,10 @@ class _Item(NamedTuple):
 
 
 class Chart:
-    """`results` cover the whole text. `reached` is the first token that no reading got past."""
+    """`results` cover the whole text. `reached` is the first token that no reading got past.
+
+    A text that is `unfinished` may go on, and `next_keys` says how.
+    """
 
     def __init__(
         self,
@@ -60,12 +64,19 @@ class Chart:
         sort: str,
         complete: Complete,
         holes: Mapping[str, tuple[str, Reading]] | None = None,
+        *,
+        unfinished: bool = False,
     ) -> None:
         self.automata = automata
         self.tokens = tokens
         self.complete = complete
         self.holes = holes or {}
         self.keys, self.values = scan(automata, lexicon, tokens)
+        self.outlooks = [
+            outlook(automata, frozenset(key for key, _ in keys), self._sorts_at(at))
+            for at, keys in enumerate(self.keys)
+        ]
+        self.outlooks.append(outlook(automata, None if unfinished else frozenset(), frozenset()))
         places = range(len(tokens) + 1)
         self.items: list[list[_Item]] = [[] for _ in places]
         self.done: list[list[Result]] = [[] for _ in places]
@@ -77,8 +88,8 @@ class Chart:
         self.waiting[0][sort] = []
         found: list[Result] = []
         for at in places:
-            if self.items[at] or self.done[at]:
-                self.reached = at
+            if self.done[at]:
+                self.reached = max(self.reached, at)
             found = self._work(at)
         self.results = [each for each in found if each.sort == sort and each.origin == 0]
 
@@ -88,6 +99,10 @@ class Chart:
         opening = self.automata.first.steps.items()
         keys = {key for key, states in opening if any(_sort(e) in wanted for e in states)}
         return self._next_keys | keys | {f"<{sort}>" for sort in wanted.intersection(VALUES)}
+
+    def _sorts_at(self, at: int) -> frozenset[str]:
+        hole = self.holes.get(self.tokens[at].key, ())
+        return frozenset([*(each.sort for each in self.values[at]), *hole[:1]])
 
     def _work(self, at: int) -> list[Result]:
         items, done = self.items[at], self.done[at]
@@ -117,7 +132,7 @@ class Chart:
         for key, end in self.keys[at]:
             for state in self.automata.first.steps.get(key, ()):
                 if _sort(state) in wanted:
-                    self.items[end].append(_Item(state, at))
+                    self._add(_Item(state, at), end)
         token = self.tokens[at]
         for each in self.values[at]:
             if each.sort in wanted:
@@ -128,43 +143,51 @@ class Chart:
             sort, hole = self.holes[token.key]
             self.done[at + 1].append(Result(sort, at, hole, None, 0, ()))
 
+    def _add(self, item: _Item, at: int) -> None:
+        self.reached = max(self.reached, at)
+        if self.outlooks[at][item.state]:
+            self.items[at].append(item)
+
     def _step(self, item: _Item, at: int) -> None:
         state, origin, filled, marks, cost, counts = item
         if state.counted and (number := dict(filled).get(state.counted[0])):
             counts = (*counts, Count(number, state.counted[1], at - 1))
             item = item._replace(counts=counts)
-        for call in state.calls:
-            self.waiting[at].setdefault(call.sort, []).append((item, call))
+        exits, starts = state.exits, self.outlooks[at].starts
+        for call in exits.calls:
+            if call.sort in starts:
+                self.waiting[at].setdefault(call.sort, []).append((item, call))
         is_last = at == len(self.tokens)
         if is_last:
-            self._next_keys.update(state.steps)
-        for key, end in self.keys[at] if state.steps and not is_last else ():
-            for then in state.steps.get(key, ()):
-                self.items[end].append(_Item(then, origin, filled, marks, cost, counts))
-        for part, then in state.free:
+            self._next_keys.update(exits.steps)
+        for key, end in self.keys[at] if exits.steps and not is_last else ():
+            for then in exits.steps.get(key, ()):
+                self._add(_Item(then, origin, filled, marks, cost, counts), end)
+        for part, then in exits.free:
             if isinstance(part, Mark):
                 marked = None if marks is None else marks | {part.name}
                 self.items[at].append(_Item(then, origin, filled, marked, cost, counts))
             elif not is_last and self.tokens[at].pause:
                 # A reading that has a comma where the text does is the likelier.
                 self.items[at].append(item._replace(state=then, cost=cost - (not part.required)))
-        if state.final and isinstance(phrase := state.owner, Phrase):
+        if exits.final and isinstance(phrase := state.owner, Phrase):
             start, end = self.tokens[origin].start, self.tokens[at - 1].end
             if reading := self.complete(phrase, dict(filled), start, end):
                 result = Result(phrase.sort, origin, reading, marks, cost + phrase.cost, counts)
                 self.done[at].append(result)
 
     def _pass_on(self, result: Result, at: int) -> None:
+        can_go_on = self.outlooks[at]
         for item, call in self.waiting[result.origin].get(result.sort, ()):
-            self._advance(item, call, result, at)
+            if can_go_on[call.then]:
+                self._advance(item, call, result, at)
         wanted = self.wanted[result.origin]
-        for call in self.automata.opened_by.get(result.sort, ()):
-            if _sort(call.then) in wanted:
+        for call in can_go_on.opened_by(result.sort):
+            if call.phrase.sort in wanted:
                 self._advance(_Item(call.then, result.origin), call, result, at)
 
     def _advance(self, item: _Item, call: Call, result: Result, at: int) -> None:
-        phrase = call.then.owner
-        assert isinstance(phrase, Phrase)
+        phrase = call.phrase
         if result.marks is None:
             is_bare = len(phrase.slots) == 1 and item.origin == result.origin
             marks = None if result.sort == phrase.sort or is_bare else item.marks

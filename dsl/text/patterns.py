@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attrs import frozen
 
@@ -15,16 +15,17 @@ from dsl.words import tr
 
 _PART = re.compile(r"\{[^{}]*\}|#\w+|(?:[^\W\d_]|['~/])+|[0-9]+|\S")
 _GAP = re.compile(r"\{(\w+)((?:[#!]\w+)*)(?::(\w+))?\}")
+_MARKS = re.compile(r" ?[#!]\w+|:\w+(?=\})")
 
 
-@frozen
+@frozen(slots=False)
 class Word:
     """`forms` are its spellings, the usual one first. With a `stem`, any ending will do too."""
 
     forms: tuple[str, ...]
     stem: str | None = None
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         stems = [key_of(self.stem) + "~"] if self.stem else []
         return [*dict.fromkeys(map(key_of, self.forms)), *stems]
@@ -78,15 +79,15 @@ def _options(
 ) -> tuple[Pattern, ...]:
     options: list[list[Part]] = [[]]
     for part in parts:
-        if part == closer:
+        if single := _single(part):
+            options[-1].append(single)
+        elif part == closer:
             return tuple(map(tuple, options))
-        if part == "|":
+        elif part == "|":
             options.append([])
         elif part in "([" and depth < limits.NESTING:
             inner = _options(parts, ")" if part == "(" else "]", text, depth + 1)
             options[-1].append(Choice(inner, optional=part == "["))
-        elif single := _single(part):
-            options[-1].append(single)
         else:
             raise _unpaired(text)
     if closer:
@@ -103,7 +104,7 @@ def _single(part: str) -> Part | None:
     if gap := _GAP.fullmatch(part):
         marks, barred = (frozenset(re.findall(sign + r"(\w+)", gap[2])) for sign in "#!")
         return Gap(gap[1], marks, barred, gap[3])
-    if part[0] in "()[]{}":
+    if part[0] in "()[]{}|":
         return None
     if part in ",;":
         return Comma(required=part == ";")
@@ -124,10 +125,19 @@ def leaves(pattern: Pattern) -> Iterator[Part]:
             yield part
 
 
-def always_filled(pattern: Pattern) -> set[str]:
-    """The gaps that every way of saying it has."""
-    names = {part.name for part in pattern if isinstance(part, Gap)}
+def unmarked(wording: str) -> str:
+    return _MARKS.sub("", wording)
+
+
+def gaps_in(text: ast.Text) -> list[str]:
+    """The names of a wording's slots and terms."""
+    return [name for name, _, _ in _GAP.findall(text.text)]
+
+
+def always_fills(pattern: Pattern, name: str) -> bool:
+    """Whether every way of saying it has that gap."""
     for part in pattern:
-        if isinstance(part, Choice) and not part.optional:
-            names |= set.intersection(*map(always_filled, part.options))
-    return names
+        if isinstance(part, Gap) and part.name == name:
+            return True
+    needed = (part for part in pattern if isinstance(part, Choice) and not part.optional)
+    return any(all(always_fills(each, name) for each in part.options) for part in needed)

@@ -1,16 +1,16 @@
 """Gathers and checks the terms and phrases that one file's cards may use."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import takewhile
 
 from attrs import Factory, define
 
 from dsl import ast
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, suggestion
 from dsl.text import patterns
-from dsl.text.clauses import bound_names, conjuncts
+from dsl.text.clauses import conjuncts
 from dsl.text.patterns import Choice, Gap, Mark, Pattern, Word
 from dsl.text.phrases import BUILT_IN, SENTENCE, TEXT, Phrase, Role, Slot, Term
 from dsl.text.tokens import STOP, key_of
@@ -22,7 +22,6 @@ DECLARATIONS = (ast.Term, ast.Icon, ast.Inclusion, ast.Phrase)
 # Of two readings the cheaper wins: the one with fewer last resorts, then fewer sentences, then more
 # commas in the right places, each of which saves 1.
 _SENTENCE_COST, _LAST_RESORT_COST = 20, 1000
-_MARKS = re.compile(r" ?[#!]\w+|:\w+(?=\})")
 
 
 @define(eq=False, slots=False)
@@ -108,12 +107,12 @@ def _inclusion(sort: str, member: str, span: Span) -> Phrase:
     return Phrase(sort, Role.SAME, (Slot(member, member),), wordings, span)
 
 
-def _pattern(text: ast.Text, known: Sequence[str]) -> Pattern:
+def _pattern(text: ast.Text, terms: Collection[str], slots: Collection[str] = ()) -> Pattern:
     pattern = patterns.parse(text)
-    for part in patterns.leaves(pattern):
-        if isinstance(part, Gap) and part.name not in known:
-            message = tr("{name} is no slot here, and no term declared above", name=part.name)
-            raise _fault(message, text.span, part.name, known)
+    for name in patterns.gaps_in(text):
+        if name not in slots and name not in terms:
+            message = tr("{name} is no slot here, and no term declared above", name=name)
+            raise _fault(message, text.span, name, [*slots, *terms])
     return pattern
 
 
@@ -122,7 +121,7 @@ def _term(book: Phrasebook, node: ast.Term | ast.Icon) -> None:
     it, so none can contain itself."""
     name = node.name.text
     term = book.terms.setdefault(name, Term(name))
-    earlier = list(book.terms)[: list(book.terms).index(name)]
+    earlier = list(takewhile(name.__ne__, book.terms))
     for spelling in node.spellings:
         forms = term.forms.setdefault(_language(spelling.language), {})
         for form in spelling.forms:
@@ -161,13 +160,10 @@ def _phrase(book: Phrasebook, node: ast.Phrase, sorts: set[str]) -> Phrase:
     )
     for line in node.lines:
         _take(book, phrase, line)
-    scripted = bool(phrase.body or phrase.value)
-    meanings = [scripted, phrase.paraphrase, phrase.refers_to, phrase.introduces]
+    meanings = [phrase.code, phrase.paraphrase, phrase.refers_to, phrase.introduces]
     if sum(map(bool, meanings)) != 1 or not phrase.patterns:
         message = tr("a phrase has wordings, and one of: a script, means, refers to, introduces")
         raise _fault(message, phrase.span)
-    code = [*phrase.body, *([phrase.value] if phrase.value else [])]
-    phrase.local_names = frozenset(name for each in code for name in bound_names(each))
     phrase.role = _role(phrase)
     return phrase
 
@@ -177,8 +173,7 @@ def _take(book: Phrasebook, phrase: Phrase, line: ast.Node) -> None:
         case ast.Spelling():
             wordings = phrase.patterns.setdefault(_language(line.language), [])
             wordings += [_wording(book, phrase, form.pattern) for form in line.forms]
-            written = phrase.written.setdefault(line.language.text, [])
-            written += [_MARKS.sub("", form.pattern.text) for form in line.forms]
+            phrase.spellings += (line,)
         case ast.Wording(what="means"):
             _language(line.language)
             phrase.paraphrase = line
@@ -197,10 +192,9 @@ def _take(book: Phrasebook, phrase: Phrase, line: ast.Node) -> None:
 
 
 def _wording(book: Phrasebook, phrase: Phrase, text: ast.Text) -> Pattern:
-    pattern = _pattern(text, [*(slot.name for slot in phrase.slots), *book.terms])
-    filled = patterns.always_filled(pattern)
+    pattern = _pattern(text, book.terms, phrase.places)
     for slot in phrase.slots:
-        if slot.default is None and slot.name not in filled:
+        if slot.default is None and not patterns.always_fills(pattern, slot.name):
             message = tr("this wording may leave out {slot}, which has no default", slot=slot.name)
             raise _fault(message, text.span)
     return pattern
@@ -213,7 +207,7 @@ def _role(phrase: Phrase) -> Role:
         parts = [use.name, *use.arguments] if isinstance(use, ast.Call) else [use]
         return [getattr(each, "text", None) for each in parts] == [slot.name, *phrase.about]
 
-    code = [*phrase.body, *([phrase.value] if phrase.value else [])]
+    code = phrase.code
     if phrase.mention or not code:
         return Role.PLAIN
     if len(code) == len(phrase.slots) and all(map(is_used, code, phrase.slots)):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 from attrs import Factory, define, evolve, field, frozen
 
 from dsl import ast
 from dsl.diagnostics import Span
-from dsl.text.patterns import Pattern
+from dsl.text.clauses import bound_names
+from dsl.text.patterns import Pattern, unmarked
 
 TEXT, SENTENCE = "text", "sentence"
 NUMBER, KEYWORD, NAME = BUILT_IN = ("number", "keyword", "name")
@@ -42,7 +44,7 @@ class Term:
     stands_for: frozenset[str] = frozenset()
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class Phrase:
     """It stands for `value`, after the choices in `body`; or else for `body`, or a `paraphrase`."""
 
@@ -51,7 +53,7 @@ class Phrase:
     slots: tuple[Slot, ...] = ()
     patterns: dict[str, list[Pattern]] = Factory(dict)
     span: Span = _NO_PLACE
-    written: dict[str, list[str]] = Factory(dict)
+    spellings: tuple[ast.Spelling, ...] = ()
     index: int = -1
     cost: int = 0
     about: tuple[str, ...] = ()
@@ -62,8 +64,25 @@ class Phrase:
     mention: ast.Mention | None = None
     refers_to: tuple[str, ...] = ()
     introduces: bool = False
-    local_names: frozenset[str] = frozenset()
     sense: str | None = None
+
+    @property
+    def code(self) -> tuple[ast.Node, ...]:
+        return (*self.body, self.value) if self.value else self.body
+
+    @cached_property
+    def local_names(self) -> frozenset[str]:
+        return frozenset(name for each in self.code for name in bound_names(each))
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Of its slots, by name."""
+        return {slot.name: at for at, slot in enumerate(self.slots)}
+
+    def written(self, language: str) -> list[str]:
+        """Its wordings as they were typed, without what only the parser needs."""
+        own = (each for each in self.spellings if each.language.text == language)
+        return [unmarked(form.pattern.text) for each in own for form in each.forms]
 
     def suits(self, kinds: frozenset[str] | None) -> bool:
         """Whether it may be on a card of those kinds. None stands for any card."""

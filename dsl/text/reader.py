@@ -86,6 +86,8 @@ class Parser:
         sort: str,
         kinds: Kinds,
         holes: Mapping[str, tuple[str, Reading]] | None = None,
+        *,
+        unfinished: bool = False,
     ) -> Chart:
         def complete(
             phrase: Phrase, given: dict[int, Reading], at: int, end: int
@@ -93,7 +95,7 @@ class Parser:
             return self.complete(phrase, given, kinds, at, end)
 
         automata = self.automata(lexicon.tongue.name)
-        return Chart(automata, lexicon, tokens, sort, complete, holes)
+        return Chart(automata, lexicon, tokens, sort, complete, holes, unfinished=unfinished)
 
     def complete(
         self, phrase: Phrase, given: Mapping[int, Reading], kinds: Kinds, start: int, end: int

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dsl import ast
 from dsl.diagnostics import Diagnostic, unknown
 from dsl.link import Linked
 from dsl.program import Layer
+from dsl.source import Source
 from dsl.text import phrasebook
 from dsl.text.lexicon import Lexicon
 from dsl.text.reader import Parser, Reader
@@ -20,14 +21,8 @@ from dsl.trees import children
 class _Files:
     """Files that are the same when their texts are, which is quicker to tell than their trees."""
 
-    files: tuple[ast.File, ...]
-
-    def __hash__(self) -> int:
-        return hash(tuple(each.source for each in self.files))
-
-    def __eq__(self, other: object) -> bool:
-        sources = [each.source for each in self.files]
-        return isinstance(other, _Files) and sources == [each.source for each in other.files]
+    files: tuple[ast.File, ...] = field(eq=False)
+    sources: tuple[Source, ...]
 
 
 @lru_cache(maxsize=8)
@@ -78,7 +73,7 @@ class Readers:
                 if part.file.source.name in seen
                 if any(isinstance(e, phrasebook.DECLARATIONS) for e in part.file.declarations)
             ]
-            self._parsers[file] = _parser(_Files(tuple(files)))
+            self._parsers[file] = _parser(_Files(tuple(files), tuple(e.source for e in files)))
         return self._parsers[file]
 
     def reader(self, language: str, kind: str | None, file: str | None = None) -> Reader:
