@@ -57,18 +57,18 @@ class RuleFault(BulawaError):
         self.rules = tuple(rules)
         self.cell = cell
 
-    @classmethod
-    def of(cls, fault: Fault, program: Program) -> "RuleFault":
-        sites = [program.sites[each] for each in (*fault.stack, fault.site) if each >= 0]
-        rules = list(dict.fromkeys(site.within for site in sites))
-        span = sites[-1].span
-        return cls(fault.code, MESSAGES[fault.code], span.file, span.line, rules, span.cell)
-
-    @property
-    def heading(self) -> str:
-        place = location(self.file, self.line, self.cell)
-        return f"{place}: {tr('error')}[{self.code}]: {self.message}"
-
     def __str__(self) -> str:
         within = tr("while carrying out: {rules}", rules=", ".join(self.rules))
-        return f"{self.heading}\n   {within}"
+        return f"{heading_of(self)}\n   {within}"
+
+
+def rule_fault(fault: Fault, program: Program) -> RuleFault:
+    sites = [program.sites[each] for each in (*fault.stack, fault.site) if each >= 0]
+    rules = list(dict.fromkeys(site.within for site in sites))
+    span = sites[-1].span
+    return RuleFault(fault.code, MESSAGES[fault.code], span.file, span.line, rules, span.cell)
+
+
+def heading_of(fault: RuleFault) -> str:
+    place = location(fault.file, fault.line, fault.cell)
+    return f"{place}: {tr('error')}[{fault.code}]: {fault.message}"

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 
 from bulawa.building import Name, build, link_files
-from bulawa.errors import RulesError
+from bulawa.errors import RulesError, rule_fault
 from bulawa.library import Shelf
 from bulawa.problems import Diagnostic, present
 from bulawa.seating import army_number, player_count
@@ -13,6 +13,7 @@ from bulawa.state import Start, State, whole_seed
 from dsl.link import Linked
 from dsl.program import Settings
 from interpreter.engine import Engine
+from interpreter.faults import Fault
 
 
 def load(
@@ -24,11 +25,12 @@ def load(
 
 
 class Game:
-    """`players` has the allowed counts, and `options` the value of every option."""
+    """Made by `load`. `players` has the allowed counts, and `options` the value of every option."""
 
     def __init__(self, linked: Linked, options: Mapping[str, str | int] | None = None) -> None:
         self._linked = linked
-        self._chosen = tuple(sorted((name, str(value)) for name, value in (options or {}).items()))
+        given = (options or {}).items()
+        self._given_options = tuple(sorted((name, str(value)) for name, value in given))
         self._engines: dict[int, Engine] = {}
         self.warnings: tuple[Diagnostic, ...] = ()
         program = self._engine(None).program
@@ -41,10 +43,11 @@ class Game:
         """Rules are compiled for each number of players, when it is first asked for."""
         if players in self._engines:
             return self._engines[players]
-        built = build(self._linked, Settings(players, self._chosen))
-        self.warnings = present(built.diagnostics, self._linked.sources)
+        built = build(self._linked, Settings(players, self._given_options))
+        found = present(built.diagnostics, self._linked.sources)
         if built.engine is None:
-            raise RulesError(self.warnings)
+            raise RulesError(found)
+        self.warnings = tuple(dict.fromkeys((*self.warnings, *found)))
         self._engines[built.engine.program.players] = built.engine
         return built.engine
 
@@ -69,6 +72,10 @@ class Game:
         again = [seat % len(self.armies) if self.armies else None for seat in range(count)]
         seats = [*named, *others, *again][:count]
         start = Start(secrets.randbits(32) if seed is None else whole_seed(seed), tuple(seats))
-        return State.begin(
-            self, self._engine(count), start, explicit_chance=explicit_chance, log=log
-        )
+        engine = self._engine(count)
+        s = engine.lay_out(start.armies, start.seed, explicit_chance=explicit_chance, logged=log)
+        try:
+            engine.begin(s, engine.program.main)
+        except Fault as fault:
+            raise rule_fault(fault, engine.program) from None
+        return State(self, engine, start, s)

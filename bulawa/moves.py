@@ -58,3 +58,10 @@ class Move:
 
     def __deepcopy__(self, memo: object) -> "Move":
         return self
+
+
+def position_among(move: object, among: Menu | Outcomes | None) -> int | None:
+    """None for a text, or for a move of another moment."""
+    if isinstance(move, Move) and move._among is among:  # noqa: SLF001
+        return move._position  # noqa: SLF001
+    return None

@@ -1,6 +1,7 @@
 """From what a user says of players and armies to numbers. Raises SettingError."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 from bulawa.errors import SettingError
 from dsl.diagnostics import fold, suggestion
@@ -14,7 +15,7 @@ def player_count(
 ) -> int:
     """By default the fewest for whom the named `armies` and `seats` are not too many."""
     count = max(armies, seats, allowed[0]) if asked is None else asked
-    if count not in allowed:
+    if not isinstance(count, Integral) or count not in allowed:
         message = tr(
             "{game} is for {allowed} players, not {count}",
             game=title,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from bulawa.errors import IllegalMove, RuleFault, SettingError
-from bulawa.moves import Menu, Move, Outcomes
+from bulawa.errors import IllegalMove, SettingError, rule_fault
+from bulawa.moves import Menu, Move, Outcomes, position_among
 from dsl.program import REFEREE_EYE
 from dsl.words import one_of, tr
 from interpreter import explain, resampling, views
@@ -55,17 +55,6 @@ class State:
         self._s = s
         self._among: Menu | Outcomes | None = None
         self._witnesses: dict[int, Witness] = {}
-
-    @classmethod
-    def begin(
-        cls, game: Game, engine: Engine, start: Start, *, explicit_chance: bool, log: bool
-    ) -> State:
-        s = engine.lay_out(start.armies, start.seed, explicit_chance=explicit_chance, logged=log)
-        try:
-            engine.begin(s, engine.program.main)
-        except Fault as fault:
-            raise RuleFault.of(fault, engine.program) from None
-        return cls(game, engine, start, s)
 
     @property
     def players(self) -> int:
@@ -115,10 +104,9 @@ class State:
 
     def play(self, move: Move | str) -> None:
         """Plays a move, or its text. An IllegalMove gives the reason, and changes nothing."""
-        is_current = isinstance(move, Move) and move._among is self._among
-        position = (
-            move._position if isinstance(move, Move) and is_current else self._find(str(move))
-        )
+        position = position_among(move, self._among)
+        if position is None:
+            position = self._find(str(move))
         among, self._among = self._among, None
         try:
             if isinstance(among, Outcomes):
@@ -126,7 +114,7 @@ class State:
             else:
                 self._engine.play(self._s, position)
         except Fault as fault:
-            raise RuleFault.of(fault, self._engine.program) from None
+            raise rule_fault(fault, self._engine.program) from None
 
     def _find(self, text: str) -> int:
         if self.is_over:
@@ -180,7 +168,7 @@ class State:
         try:
             s = resampling.resample(self._engine, self._s, self._seat(seat), whole_seed(seed))
         except Fault as fault:
-            raise RuleFault.of(fault, self._engine.program) from None
+            raise rule_fault(fault, self._engine.program) from None
         return State(self.game, self._engine, Start(seed, self._start.armies, resampled=True), s)
 
     def _seat(self, seat: int) -> int:

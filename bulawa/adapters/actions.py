@@ -6,6 +6,7 @@ from math import prod
 
 from attrs import frozen
 
+from bulawa import inside
 from bulawa.errors import IllegalMove, SettingError
 from bulawa.moves import Move
 from bulawa.state import State
@@ -129,9 +130,9 @@ class Actions:
 
     def of(self, state: State) -> dict[int, Move]:
         """The legal moves, or the outcomes of a chance step, in the state's own order."""
-        s = state._s
+        s = inside.position(state)
         if state.is_chance:
-            choices = [(s.awaited, (value,)) for value, _ in state._engine.outcomes(s)]
+            choices = [(s.awaited, (value,)) for value, _ in inside.engine(state).outcomes(s)]
             numbers = self._outcomes.numbers(s, choices, p.REFEREE_EYE)
             return dict(zip(numbers, (move for move, _ in state.outcomes()), strict=True))
         if state.is_over:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from bulawa import inside
 from bulawa.adapters import missing
 
 try:
@@ -37,9 +38,9 @@ def as_game(
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, root: State, spare: int) -> None:
-        program = root._engine.program
+        program = inside.engine(root).program
         self.root = root
-        self.actions = Actions(root._engine.plan, spare)
+        self.actions = Actions(inside.engine(root).plan, spare)
         self.observations = Observations(program)
         self.payoffs = known = payoffs(root)
         sums = {None: _TYPE.Utility.GENERAL_SUM, 0: _TYPE.Utility.ZERO_SUM}
@@ -117,12 +118,12 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             self._memo.views[seat] = self.state.view(seat)
         return self._memo.views[seat]
 
-    def _text(self, seat: int) -> str:
+    def view_text(self, seat: int) -> str:
         if seat not in self._memo.texts:
             self._memo.texts[seat] = json.dumps(self._view(seat), ensure_ascii=False)
         return self._memo.texts[seat]
 
-    def _row(self, seat: int) -> Any:
+    def view_row(self, seat: int) -> Any:
         if seat not in self._memo.rows:
             self._memo.rows[seat] = self.get_game().observations.of(self._view(seat))
         return self._memo.rows[seat]
@@ -177,7 +178,7 @@ class _Observer:
 
     def set_from(self, state: SpielState, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = state._row(player)
+            self.tensor[:] = state.view_row(player)
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return state.state.information(player) if self.tensor is None else state._text(player)
+        return state.state.information(player) if self.tensor is None else state.view_text(player)

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from bulawa import inside
 from bulawa.state import State
 from dsl import ast, limits
 from dsl.trees import walk
@@ -25,7 +26,7 @@ def payoffs(root: State) -> Payoffs:
     """`root` leaves chance to its caller."""
     if exact := _walked(root):
         return exact
-    files = (part.file for part in root.game._linked.parts)
+    files = (part.file for part in inside.linked(root.game).parts)
     if any(isinstance(node, ast.Score) for file in files for node in walk(file, ast.Node)):
         return Payoffs(limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER, None)
     return Payoffs(-1, 1, 0 if root.players == 2 else None)

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
+from bulawa import inside
 from bulawa.adapters import missing
 
 try:
@@ -53,8 +54,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.metadata = {"name": game.title, "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = render_mode
         self.position = game.start(0, players, armies)
-        self.actions = Actions(self.position._engine.plan, spare)
-        self.observations = Observations(self.position._engine.program)
+        self.actions = Actions(inside.engine(self.position).plan, spare)
+        self.observations = Observations(inside.engine(self.position).program)
         self.legal: dict[int, Move] = {}
         self.possible_agents = [f"player_{seat}" for seat in range(self.position.players)]
         self.action_spaces = {

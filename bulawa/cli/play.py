@@ -22,7 +22,8 @@ from bulawa.cli.shared import (
 from bulawa.errors import SettingError
 from bulawa.game import load
 from bulawa.library import Shelf
-from bulawa.records import Recording
+from bulawa.records.files import check_target
+from bulawa.records.recording import Recording, retrace
 from bulawa.seating import HUMAN, check_seats, player_count
 from bulawa.shell import command_line
 from bulawa.terminal import outcome
@@ -76,7 +77,7 @@ def command(
         raise click.UsageError(tr("name a GAME, or a saved one with --resume"))
     keeper = Keeper(record or resume)
     if keeper.path:
-        records.check_target(keeper.path, match.now.record())
+        check_target(keeper.path, match.now.record())
     _sit(match, display, keeper)
     if as_json:
         print_json({**outcome.summary(match.now), "record": keeper.path and str(keeper.path)})
@@ -111,7 +112,7 @@ def _resumed(
             "{file} is a game of {title}, not {game}", file=path, title=record.title, game=game
         )
         raise SettingError(message)
-    steps = records.retrace(record)
+    steps = retrace(record)
     start = next(steps)
     check_seats(len(seats), record.players)
     before = [each if each in (HUMAN, *BOTS) else STRONGEST for each in record.seats]

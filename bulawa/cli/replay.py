@@ -9,6 +9,7 @@ from rich.text import Text
 from bulawa import records
 from bulawa.cli.shared import FAULTY, FINE, format_option, language_option, print_json
 from bulawa.problems import harmless
+from bulawa.records.recording import Recording, retrace
 from bulawa.seating import HUMAN
 from bulawa.terminal import outcome
 from bulawa.terminal.display import Display
@@ -45,9 +46,9 @@ def _eye(record: records.Record, reveal: bool) -> int:
     return eye_of(record.seats.index(HUMAN)) if record.seats.count(HUMAN) == 1 else PUBLIC_EYE
 
 
-def _shown(record: records.Record, tables: bool, reveal: bool) -> records.Recording:
+def _shown(record: records.Record, tables: bool, reveal: bool) -> Recording:
     display, eye = Display.standard(), _eye(record, reveal)
-    steps = records.retrace(record)
+    steps = retrace(record)
     match = Match(next(steps), record.seats, [eye], display.size)
     journal = match.journals[eye]
     display.show(*outcome.notices(match))

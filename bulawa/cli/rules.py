@@ -6,6 +6,7 @@ import click
 from rich.padding import Padding
 from rich.text import Text
 
+from bulawa import inside
 from bulawa.cli.shared import format_option, loading_options, print_json
 from bulawa.game import load
 from bulawa.terminal.display import Display, joined
@@ -24,7 +25,7 @@ def command(
     game: str, word: str | None, expansions: tuple[str, ...], options: dict[str, str], as_json: bool
 ) -> None:
     """List the rules that can be overridden, and what overrides them. WORD narrows the list."""
-    lexicon = Lexicon(load(game, expansions, options)._engine(None).program)
+    lexicon = Lexicon(inside.engine_for(load(game, expansions, options)).program)
     entries = [_entry(lexicon, index) for index in _listed(lexicon.program)]
     entries = [each for each in entries if not word or fold(word) in fold(_searched(each))]
     rules = [each for each in entries if not each["fixed"]]

@@ -5,7 +5,7 @@ from random import Random
 
 from attrs import frozen
 
-from bulawa.bots import bot
+from bulawa.bots.player import Player
 from bulawa.fuzzing.trial import Step
 from bulawa.playtest.budget import iterations
 from interpreter import runtime
@@ -48,7 +48,7 @@ class WithBots:
         self._engine = engine
         self._explorer = Explorer(seed, len(engine.program.offers))
         self._bots = {
-            seat: bot(name, bot_seed(seed, seat), iterations(name, engine))
+            seat: Player(name, bot_seed(seed, seat), iterations(name, engine))
             for seat, name in enumerate(names)
             if name != "random"
         }

@@ -7,6 +7,7 @@ from random import Random
 
 from attrs import Factory, define, evolve, frozen
 
+from bulawa import inside
 from bulawa.errors import RuleFault
 from bulawa.fuzzing import trial
 from bulawa.fuzzing.choosers import WithBots
@@ -17,7 +18,7 @@ from bulawa.fuzzing.watchdog import Watchdog, on_guard
 from bulawa.game import Game
 from bulawa.playtest import settings
 from bulawa.playtest.fault_reports import FaultReport
-from bulawa.records import Recording
+from bulawa.records.recording import Recording
 from bulawa.seating import player_count
 from dsl import limits
 
@@ -127,7 +128,7 @@ class Hunt:
         if (game, players) not in self._watchers:
             everyone = len(self._named) < players
             armies: set[int | None] = set(range(len(game.armies)) if everyone else self._named)
-            watcher = Watcher(settings.engine(game, players).program, armies, self.findings.seen)
+            watcher = Watcher(inside.engine_for(game, players).program, armies, self.findings.seen)
             self._watchers[game, players] = watcher
             self.findings.parts.update(dict.fromkeys(watcher.parts))
         return self._watchers[game, players]
@@ -136,7 +137,7 @@ class Hunt:
         findings, seed = self.findings, self._random.getrandbits(32)
         watcher = self._watcher(game, len(armies))
         start = watcher.lay_out(armies, seed)
-        chooser = WithBots(settings.engine(game, len(armies)), self._bots, seed)
+        chooser = WithBots(inside.engine_for(game, len(armies)), self._bots, seed)
         is_known = any(key[0] == trial.ENDLESS_GAME for key in findings.faults)
         most = max(_PATIENCE, 3 * self._longest) if is_known else limits.DECISIONS
         began = time.process_time()
@@ -159,6 +160,6 @@ class Hunt:
             faults[key] = evolve(found, steps=trial.into_the_loop(played.steps))
         else:
             faults[key] = found  # in case shrinking is interrupted
-            engine = settings.engine(found.game, len(found.armies))
+            engine = inside.engine_for(found.game, len(found.armies))
             short = shrink(engine, found.armies, played, watchdog)
             faults[key] = evolve(found, steps=short.steps, fault=short.fault or found.fault)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from attrs import frozen
 
-from bulawa.errors import RuleFault
+from bulawa.errors import RuleFault, rule_fault
 from bulawa.fuzzing.watchdog import Watchdog
 from dsl import limits
 from dsl.program import Program
@@ -86,7 +86,7 @@ def play(
             engine.play(s, steps[-1].value)
     except Fault as error:
         error.stack = error.stack or _running(program, s)
-        fault = RuleFault.of(error, program)
+        fault = rule_fault(error, program)
         if watchdog.is_late:
             message = tr("one game took more than {seconds} seconds", seconds=watchdog.seconds)
             fault = RuleFault(SLOW_GAME, message, fault.file, fault.line, fault.rules)

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from attrs import evolve, frozen
 
+from bulawa import inside
 from bulawa.bots.backend import native_for
 from bulawa.errors import BulawaError, SettingError
 from bulawa.game import Game
@@ -65,7 +66,7 @@ def design(game: Game, request: Request, notify: Callable[[str], None]) -> Playt
     bots = settings.bot_names(request.seats, players, DEFAULT_BOT)
     others = [(settings.with_options(game, dict([each])), each) for each in _varied(game, request)]
     versions = [(game, None), *([(request.before, None)] if request.before else []), *others]
-    engines = tuple(settings.engine(each, players) for each, _ in versions)
+    engines = tuple(inside.engine_for(each, players) for each, _ in versions)
     if request.cards:
         engines = (Engine(with_card_probes(engines[0].program)), *engines[1:])
     program, added = engines[0].program, settings.added_files(game)
@@ -108,7 +109,7 @@ def _varied(game: Game, request: Request) -> list[tuple[str, str]]:
 
 def _values(game: Game, text: str) -> Iterator[tuple[str, str]]:
     name, _, listed = (each.strip() for each in text.partition("="))
-    options = {each.name: each for each in settings.engine(game, game.players[0]).program.options}
+    options = {each.name: each for each in inside.engine_for(game).program.options}
     if name not in options:
         known = nearest(name, options) or ", ".join(options) or "-"
         message = tr("there is no option {name} to vary; try: {known}", name=name, known=known)

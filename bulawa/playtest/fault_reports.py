@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import frozen
 
 from bulawa import records
-from bulawa.errors import BulawaError, RuleFault
+from bulawa.errors import BulawaError, RuleFault, heading_of
 from bulawa.problems import harmless
 from bulawa.shell import command_line
 from dsl.words import tr, tr_count
@@ -62,7 +62,7 @@ class FaultReport:
 
     def __str__(self) -> str:
         fault, record = self.fault, self.record
-        lines = [fault.heading]
+        lines = [heading_of(fault)]
         # A sheet's row has no line that its author would know.
         if self.source_line.strip() and not fault.cell:
             lines.append(f"{fault.line:>5} | {self.source_line[:160]}")

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from bulawa.bots import bot
+from bulawa.bots.player import Player
 from dsl.code import Note
 from dsl.program import Audience
 from dsl.types import NONE
@@ -29,7 +29,7 @@ class Interpreted:
     def _play(self, s: State, seats: Sequence[Seat], seed: int, tally: bool) -> Played:
         engine = self._engine.traced if tally else self._engine
         bots = [
-            bot(each.bot, bot_seed(seed, seat), iterations=each.iterations, native=False)
+            Player(each.bot, bot_seed(seed, seat), each.iterations, native=False)
             for seat, each in enumerate(seats)
         ]
         s.generator = pcg.seeded(seed)

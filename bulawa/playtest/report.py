@@ -6,8 +6,7 @@ from pathlib import Path
 import attrs
 from attrs import frozen
 
-from bulawa import records
-from bulawa.errors import RuleFault
+from bulawa.errors import rule_fault
 from bulawa.playtest import settings
 from bulawa.playtest.card_summary import text_of
 from bulawa.playtest.design import Playtest
@@ -17,6 +16,7 @@ from bulawa.playtest.findings import Finding, findings
 from bulawa.playtest.plan import Plan
 from bulawa.playtest.running import Run
 from bulawa.playtest.summary import Summary, summarise
+from bulawa.records.recording import of_positions
 from dsl.program import Program
 from dsl.types import Values, definite
 from dsl.words import tr, tr_count
@@ -190,14 +190,12 @@ def _faults(playtest: Playtest, run: Run, folder: Path) -> Iterator[FaultReport]
         game, seating = playtest.games[version], plan.seating(first.number)
         raised = Fault(code, first.site)
         raised.stack = first.stack
-        fault = RuleFault.of(raised, plan.versions[version].program)
+        fault = rule_fault(raised, plan.versions[version].program)
         if (code, fault.file, fault.line) not in told:
             told.add((code, fault.file, fault.line))
             names = [game.armies[n] for n in plan.armies(version, seating) or () if n is not None]
             bots = [side.seat.bot for side in plan.sides(seating)]
-            record = records.of_positions(
-                game, first.seed, first.positions, plan.players, names, bots
-            )
+            record = of_positions(game, first.seed, first.positions, plan.players, names, bots)
             line = settings.source_line(game, fault.file, fault.line)
             yield FaultReport.saved(fault, first.games, record, line, folder)
 

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bulawa import inside
 from bulawa.errors import SettingError
 from bulawa.game import Game
 from bulawa.seating import HUMAN, army_number
 from dsl.program import Layer
 from dsl.words import tr
-from interpreter.engine import Engine
-
-
-def engine(game: Game, players: int) -> Engine:
-    return game._engine(players)
 
 
 def army_numbers(game: Game, names: Sequence[str]) -> list[int]:
@@ -19,18 +15,18 @@ def army_numbers(game: Game, names: Sequence[str]) -> list[int]:
 
 
 def with_options(game: Game, changes: Mapping[str, str]) -> Game:
-    return Game(game._linked, {**dict(game._chosen), **changes})
+    return Game(inside.linked(game), {**dict(inside.given_options(game)), **changes})
 
 
 def other_choices(game: Game, given: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """The other values of each option that lists its values, unless the user has set it."""
-    for option in engine(game, game.players[0]).program.options:
+    for option in inside.engine_for(game).program.options:
         if isinstance(option.values, tuple) and option.name not in given:
             yield from ((option.name, each) for each in option.values if each != option.chosen)
 
 
 def source_line(game: Game, file: str, line: int) -> str:
-    source = game._linked.sources.get(file)
+    source = inside.linked(game).sources.get(file)
     return source.line(line) if source else ""
 
 
@@ -42,7 +38,7 @@ def bot_names(seats: Sequence[str], players: int, default: str) -> list[str]:
 
 
 def print_only_cards(game: Game) -> list[str]:
-    cards = engine(game, game.players[0]).program.cards
+    cards = inside.engine_for(game).program.cards
     return list(dict.fromkeys(card.name for card in cards if card.print_only))
 
 
@@ -55,5 +51,5 @@ def print_only_notice(cards: Sequence[str]) -> str:
 
 def added_files(game: Game) -> set[str]:
     """The files of the expansions."""
-    parts = game._linked.parts
+    parts = inside.linked(game).parts
     return {part.file.source.name for part in parts if part.layer is not Layer.RULEBOOK}

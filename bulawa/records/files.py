@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,12 +13,19 @@ from bulawa.records.record import Ending, Record, RecordError, Rulebook
 from bulawa.saving import save
 from dsl import limits
 from dsl.link import Reference
-from dsl.source import Source, clean, encoding_of
-from dsl.words import tr
+from dsl.source import Source, encoding_of
+from dsl.words import figure, tr
 
 FORMAT = "bulawa record"
 VERSION = 1
-MOST_BYTES = 50_000_000
+MOST_BYTES = 20_000_000
+# Once read, a value of three bytes takes eighty, so a limit on bytes alone would not bound memory.
+MOST_VALUES = 1_000_000
+# Of all its rule files together, which take sixty times as much to parse.
+MOST_LETTERS = 5_000_000
+
+# All up to the next of the signs that every value but the outermost comes after, or to the end.
+_VALUE = re.compile(r'(?:[^"\[,:]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:[\[,:]|\Z)', re.DOTALL)
 
 T = TypeVar("T")
 
@@ -25,11 +34,30 @@ class _Damaged(Exception):
     pass
 
 
-def write(path: str | os.PathLike[str], record: Record, *, rewinds: bool = False) -> None:
+class _TooLarge(Exception):
+    pass
+
+
+def write(path: str | os.PathLike[str], record: Record) -> None:
     """Writes the whole file or none of it, and only where `check_target` allows."""
-    check_target(path, record, rewinds=rewinds)
+    check_target(path, record)
+    save(Path(path), _encoded(path, record))
+
+
+def rewrite(path: str | os.PathLike[str], record: Record) -> None:
+    """The same, also over a save of this game whose last steps have since been taken back."""
+    check_target(path, record, rewinds=True)
+    save(Path(path), _encoded(path, record))
+
+
+def _encoded(path: str | os.PathLike[str], record: Record) -> bytes:
+    """Nothing is written that could not be read back."""
     text = json.dumps(_document(record), indent=1, ensure_ascii=False) + "\n"
-    save(Path(path), text.encode("utf-8", "backslashreplace"))
+    data = text.encode("utf-8", "backslashreplace")
+    letters = sum(len(each.text) for each in record.rulebook.sources)
+    if len(data) > MOST_BYTES or letters > MOST_LETTERS or _has_too_many_values(text):
+        raise _too_large(path)
+    return data
 
 
 def check_target(path: str | os.PathLike[str], record: Record, *, rewinds: bool = False) -> None:
@@ -81,6 +109,8 @@ def read(path: str | os.PathLike[str]) -> Record:
         return _record(document)
     except _Damaged as error:
         raise _damaged(path, str(error)) from None
+    except _TooLarge:
+        raise _too_large(path) from None
 
 
 def _damaged(path: str | os.PathLike[str], reason: str) -> RecordError:
@@ -96,12 +126,29 @@ def _text(path: str | os.PathLike[str]) -> str:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise RecordError(tr("cannot read {file}: {reason}", file=path, reason=reason)) from None
-    if len(data) > MOST_BYTES:
-        message = tr(
-            "{file} is larger than a record may be: {limit} bytes", file=path, limit=MOST_BYTES
-        )
-        raise RecordError(message)
-    return clean(data.decode(encoding_of(data), "replace"))
+    text = data.decode(encoding_of(data), "replace")
+    if len(data) > MOST_BYTES or _has_too_many_values(text):
+        raise _too_large(path)
+    return text.removeprefix("\ufeff")
+
+
+def _too_large(path: str | os.PathLike[str]) -> RecordError:
+    message = tr(
+        "{file} is larger than a record may be: {size} bytes, {values} values, "
+        "and {letters} letters of rules",
+        file=path,
+        size=figure(MOST_BYTES),
+        values=figure(MOST_VALUES),
+        letters=figure(MOST_LETTERS),
+    )
+    return RecordError(message)
+
+
+def _has_too_many_values(text: str) -> bool:
+    # Few records have that many signs even with those in their texts, and counting is quick.
+    if sum(map(text.count, "[,:")) <= MOST_VALUES:
+        return False
+    return next(islice(_VALUE.finditer(text), MOST_VALUES + 1, None), None) is not None
 
 
 def _check_versions(path: str | os.PathLike[str], document: dict[str, Any]) -> None:
@@ -184,10 +231,13 @@ def _record(document: dict[str, Any]) -> Record:
 
 
 def _rulebook(document: dict[str, Any]) -> Rulebook:
-    sources = tuple(
-        Source(_field(each, "name", str), "\n".join(_items(each, "lines", str)) + "\n")
+    files = [
+        (_field(each, "name", str), _items(each, "lines", str))
         for each in _items(document, "files", dict)
-    )
+    ]
+    if sum(len(line) + 1 for _, lines in files for line in lines) > MOST_LETTERS:
+        raise _TooLarge
+    sources = tuple(Source(name, "\n".join(lines) + "\n") for name, lines in files)
     if _checksum(sources) != _field(document, "checksum", str):
         raise _Damaged(tr("its rules have been changed since it was written"))
     roots = _items(document, "roots", str)

@@ -6,8 +6,9 @@ from typing import Optional
 
 from attrs import evolve, frozen
 
+from bulawa import inside
 from bulawa.building import keep_parse_tables
-from bulawa.errors import IllegalMove, RuleFault, RulesError, SettingError
+from bulawa.errors import IllegalMove, RuleFault, RulesError, SettingError, rule_fault
 from bulawa.game import Game
 from bulawa.moves import Move
 from bulawa.records.record import CHANCE, Ending, Record, RecordError, ReplayError, Rulebook
@@ -49,8 +50,8 @@ class Recording:
         except RuleFault as fault:
             count = players or max(len(armies or ()), game.players[0])
             return cls(game, seed, count, tuple(armies or ()), None, fault)
-        names = tuple(game.armies[each] for each in state._start.armies if each is not None)
-        return cls(game, seed, state.players, names, state)._checked()
+        names = tuple(game.armies[each] for each in inside.start(state).armies if each is not None)
+        return _checked(cls(game, seed, state.players, names, state))
 
     @property
     def is_stopped(self) -> bool:
@@ -75,44 +76,31 @@ class Recording:
         offered = state.moves() or [each for each, _ in state.outcomes()]
         chosen = next((each for each in offered if str(each) == str(move)), None)
         if chosen is None:
-            chosen = offered[state._find(str(move))]
+            chosen = offered[inside.find(state, str(move))]
         steps = (f"{_actor(state)}: {chosen}", self._steps)
         if state.is_chance:
             # The generator keeps pace, so that a resumed game goes on as the first would have.
-            runtime.roll(state._s)
-        state._s.explicit_chance = True
+            runtime.roll(inside.position(state))
+        inside.position(state).explicit_chance = True
         try:
             state.play(chosen)
         except RuleFault as fault:
             return evolve(self, state=state, fault=fault, steps=steps)
-        return evolve(self, state=state, steps=steps)._checked()
+        return _checked(evolve(self, state=state, steps=steps))
 
     def after_outcome(self, value: int) -> "Recording":
         """After the chance step that is due gives this value of the interpreter's."""
         state = self.state
         assert state
-        values = [each for each, _ in state._engine.outcomes(state._s)]
+        values = [each for each, _ in inside.engine(state).outcomes(inside.position(state))]
         return self.after(state.outcomes()[values.index(value)][0])
 
     def settled(self) -> "Recording":
         """After every chance step that is due, as the game's own generator takes them."""
         now = self
         while now.state and now.state.is_chance and not now.is_stopped:
-            now = now.after_outcome(runtime.roll(now.state._s.copy()))
+            now = now.after_outcome(runtime.roll(inside.position(now.state).copy()))
         return now
-
-    def _checked(self) -> "Recording":
-        state = self.state
-        assert state
-        if state.is_chance:
-            return self
-        # Whoever copies the state at a decision, as a bot does, gets an ordinary game.
-        state._s.explicit_chance = False
-        try:
-            broken = state._engine.broken_invariants(state._s)
-        except Fault as fault:
-            return evolve(self, fault=RuleFault.of(fault, state._engine.program))
-        return evolve(self, broken=broken[0]) if broken else self
 
     def record(self, seats: Sequence[str] = ()) -> Record:
         steps, chain = [], self._steps
@@ -121,8 +109,8 @@ class Recording:
             steps.append(step)
         return Record(
             self.game.title,
-            Rulebook.of(self.game._linked),
-            self.game._chosen,
+            Rulebook.of(inside.linked(self.game)),
+            inside.given_options(self.game),
             self.players,
             self.armies,
             tuple(seats),
@@ -130,6 +118,21 @@ class Recording:
             tuple(reversed(steps)),
             self.ending,
         )
+
+
+def _checked(now: Recording) -> Recording:
+    """At a decision or the end, it stops if an invariant does not hold."""
+    assert now.state
+    if now.state.is_chance:
+        return now
+    engine, s = inside.engine(now.state), inside.position(now.state)
+    # Whoever copies the state at a decision, as a bot does, gets an ordinary game.
+    s.explicit_chance = False
+    try:
+        broken = engine.broken_invariants(s)
+    except Fault as fault:
+        return evolve(now, fault=rule_fault(fault, engine.program))
+    return evolve(now, broken=broken[0]) if broken else now
 
 
 def _actor(state: State) -> str:
@@ -156,14 +159,14 @@ def of_positions(
 
 def of_state(state: State, seats: Sequence[str] = ()) -> Record:
     """The game so far, from its log. It is cut short at a fault or a broken invariant."""
-    if state._s.log is None:
+    if inside.position(state).log is None:
         raise RecordError(tr("a game that was started without a log cannot be recorded"))
-    if state._start.resampled:
+    if inside.start(state).resampled:
         raise RecordError(tr("this state did not come about by play, so it cannot be recorded"))
-    game, start = state.game, state._start
+    game, start = state.game, inside.start(state)
     armies = [game.armies[each] for each in start.armies if each is not None]
     now = Recording.start(game, start.seed, state.players, armies)
-    for event in log.events(state._s.log):
+    for event in log.events(inside.position(state).log):
         reached = now.state
         if reached is None or now.is_stopped:
             break

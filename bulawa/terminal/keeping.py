@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from bulawa import records
 from bulawa.errors import BulawaError
+from bulawa.records.files import rewrite
 from dsl.diagnostics import fold
 
 
@@ -36,7 +37,7 @@ class Keeper:
             raise
 
     def _adopt(self, path: Path, record: records.Record) -> Path:
-        records.write(path, record, rewinds=True)
+        rewrite(path, record)
         self.path = path
         return path
 

@@ -6,9 +6,9 @@ from attrs import Factory, define, frozen
 from rich.console import RenderableType
 from rich.text import Text
 
-from bulawa import bots
+from bulawa import bots, inside
 from bulawa.moves import Move
-from bulawa.records import Recording
+from bulawa.records.recording import Recording
 from bulawa.state import State
 from bulawa.terminal.board import is_grid
 from bulawa.terminal.display import Size
@@ -56,7 +56,7 @@ class Match:
         self.now = start
         self.seats = tuple(seats)
         self.size = size
-        self.style = Style(start.game._engine(start.players).program)
+        self.style = Style(inside.engine_for(start.game, start.players).program)
         self.journals = {eye: Journal() for eye in eyes}
         self._landmarks: list[_Landmark] = []
         self._told: State | None = None
@@ -75,7 +75,8 @@ class Match:
         self.now, state, before = recording, recording.state, self._told
         if state is None or (state.is_chance and not recording.is_stopped):
             return
-        events = log.events(state._s.log, before._s.log if before else None)
+        since = inside.position(before).log if before else None
+        events = log.events(inside.position(state).log, since)
         self._told = state
         for eye, journal in self.journals.items():
             if before and before is not journal.drawn:
@@ -86,7 +87,7 @@ class Match:
         """Places that were swept clean while the eye was away, as they stood just before."""
         swept = [
             zone.place
-            for zone in before._engine.program.zones
+            for zone in inside.engine(before).program.zones
             if zone.place and not is_grid(zone.place)
             if _has_pieces(before, zone) and not _has_pieces(after, zone)
         ]
@@ -123,18 +124,18 @@ class Match:
 
 def _has_pieces(state: State, zone: Zone) -> bool:
     holders = state.players if zone.holder is Holder.PLAYER else 1
-    return any(state._s.zones[zone.base : zone.base + holders * zone.stride])
+    return any(inside.position(state).zones[zone.base : zone.base + holders * zone.stride])
 
 
 def _has_learnt(before: State, after: State) -> bool:
     """Whether the player who was to move has since seen chance, or a face that was hidden."""
-    s = before._s
+    s = inside.position(before)
     eye = 1 << s.to_move
 
     def is_new(piece: int, eyes: int) -> bool:
         return bool(eyes & eye) and piece < len(s.sight) and not s.sight[piece] & eye
 
-    for event in log.events(after._s.log, s.log):
+    for event in log.events(inside.position(after).log, s.log):
         match event:
             case log.Chanced():
                 return True

@@ -5,7 +5,7 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
-from bulawa.records import Recording
+from bulawa.records.recording import Recording
 from bulawa.terminal.display import joined
 from bulawa.terminal.match import Match
 from bulawa.terminal.table import Tabletop

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
+from bulawa import inside
 from bulawa.state import State
 from bulawa.terminal.display import joined
 from bulawa.terminal.facts import Facts, Screens
@@ -36,9 +37,9 @@ class Scene:
     """`seat` is whose eye it is, if a player's."""
 
     def __init__(self, state: State, style: Style, eye: int) -> None:
-        self.engine = state._engine
+        self.engine = inside.engine(state)
         self.program = self.engine.program
-        self.s = state._s
+        self.s = inside.position(state)
         self.eye = eye
         self.seat = eye.bit_length() - 1 if eye < p.PUBLIC_EYE else None
         self.lexicon = style.lexicon

@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.console import RenderableType
 from rich.text import Text
 
-from bulawa import records
+from bulawa import inside, records
 from bulawa.errors import BulawaError
 from bulawa.seating import HUMAN
 from bulawa.shell import command_line
@@ -78,7 +78,7 @@ class Sitting:
         match.play(move)
 
     def _has_no_answer(self) -> bool:
-        s = self.match.state._s
+        s = inside.position(self.match.state)
         return len(s.moves) == 1 and is_way_out(s.plan.program, s.moves[0][0])
 
     def _person(self, seat: int) -> None:
@@ -140,7 +140,7 @@ class Sitting:
 
     def _play(self, move: RawMove) -> None:
         state = self.match.state
-        self.match.play(state.moves()[state._s.moves.index(move)], can_undo=True)
+        self.match.play(state.moves()[inside.position(state).moves.index(move)], can_undo=True)
         if self.keeper.path:
             try:
                 self.keeper.keep(self.match.now.record(self.match.seats))
@@ -234,5 +234,5 @@ def _has_secrets(match: Match) -> bool:
 
 def _holds_secrets(match: Match) -> bool:
     """Whether the player who is to move has a card that not everybody sees."""
-    s = match.state._s
+    s = inside.position(match.state)
     return any(eyes >> s.to_move & 1 and not eyes & p.PUBLIC_EYE for eyes in s.sight)

@@ -42,6 +42,7 @@ def test_an_expansion_brings_its_game_along(load):
     [
         ("kuhn", {"players": 3}, "is for 2 players, not 3"),
         ("kuhn", {"players": "2"}, "is for 2 players, not '2'"),
+        ("kuhn", {"players": 2.0}, "is for 2 players, not 2.0"),
         ("warhammer", {"players": 5}, "is for 2, 3 or 4 players, not 5"),
         ("kuhn", {"armies": ["Anglia"]}, "has no armies"),
         ("kuhn", {"seed": "x"}, "a seed is a whole number"),

@@ -16,6 +16,7 @@ import openpyxl
 import bulawa
 from bulawa import records
 from bulawa.library import bundled
+from bulawa.records.recording import Recording
 from dsl.source import Source
 from dsl.syntax import builder
 from dsl.syntax.grammar import grammar
@@ -75,7 +76,7 @@ def record(game, decisions):
         game = Path(shutil.copy(game, ".")).name
     loaded, dice = bulawa.load(game), Random(1)
     armies = loaded.armies[-2:] if game.endswith(".csv") else None
-    now = records.Recording.start(loaded, 1, None, armies).settled()
+    now = Recording.start(loaded, 1, None, armies).settled()
     while not now.is_stopped and now.state.decisions < decisions:
         now = now.after(dice.choice(now.state.moves())).settled()
     with tempfile.TemporaryDirectory() as folder:

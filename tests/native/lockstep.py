@@ -6,7 +6,8 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from bulawa import RulesError, bot, load
+from bulawa import RulesError, load
+from bulawa.bots.player import Player
 from bulawa.building import build, link_files
 from bulawa.library import Shelf
 from dsl.check.scenarios import settings_used
@@ -135,7 +136,7 @@ def compare_outcome(engine, native, seats, seed, armies=None):
     table.keep_start()
     played = table.play_game(seats, seed, tally=False)
     bots = [
-        bot(seat.bot, bot_seed(seed, number), seat.iterations, native=False)
+        Player(seat.bot, bot_seed(seed, number), seat.iterations, native=False)
         for number, seat in enumerate(seats)
     ]
     s, positions, fault = start, [], None

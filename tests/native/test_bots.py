@@ -8,6 +8,7 @@ import pytest
 
 import bulawa
 from bulawa.bots.backend import native_for
+from bulawa.bots.player import Player
 from interpreter.native.matches import Seat
 
 load = cache(bulawa.load)
@@ -124,7 +125,7 @@ def test_a_loop_that_pays_ends_as_a_fault_and_is_not_searched_to_the_last(tmp_pa
     engine.begin(start, engine.program.main)
     start.decisions = 50_000
     for native in (True, False):
-        assert bulawa.bot("mcts", 0, 10**8, native=native).position(engine, start) == 0
+        assert Player("mcts", 0, 10**8, native=native).position(engine, start) == 0
 
 
 @pytest.mark.parametrize("iterations", [0, -1, 2.5, "many", 10**12])

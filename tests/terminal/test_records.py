@@ -2,6 +2,7 @@ import json
 import random
 
 import pytest
+from attrs import evolve
 
 import bulawa
 from bulawa import records
@@ -78,7 +79,7 @@ def test_a_record_keeps_its_options_and_its_sheet(run, folder):
     first = run(f"play grunwald {flags} --format json")
     (folder / "army.csv").unlink()
     assert json.loads(run("replay game.json --format json").stdout) == json.loads(first.stdout)
-    assert records.game_of(records.read("game.json")).options["clash"] == "more"
+    assert records.replay(records.read("game.json")).state.game.options["clash"] == "more"
 
 
 @pytest.mark.parametrize(
@@ -173,3 +174,30 @@ def test_a_fault_is_saved_and_replayed(run, expansion, fault, shown, decisions):
     for each in (result, again):
         assert (each.exit_code, shown in each.stdout, "extra.rules:2" in each.stdout) == (1, 1, 1)
     assert json.loads(run("replay duel-1.json --format json").stdout)["decisions"] == decisions
+
+
+@pytest.mark.parametrize("value", ["[]", '{"a":0}', '"\U0001f40e"'])
+def test_a_record_of_countless_small_values_is_refused_before_they_take_memory(folder, value):
+    steps = ",".join([value] * 1_100_000)
+    (folder / "many.json").write_text(f'{{"format": "bulawa record", "steps": [{steps}]}}', "utf-8")
+    with pytest.raises(records.RecordError, match="larger than a record may be"):
+        records.read("many.json")
+
+
+def test_signs_inside_texts_do_not_count_as_values():
+    record = evolve(records.of_state(bulawa.load("kuhn").start(1)), title='\\",[:' * 400_000)
+    records.write("game.json", record)
+    assert records.read("game.json") == record
+
+
+def test_a_record_that_could_not_be_read_back_is_not_written(folder):
+    record = evolve(records.of_state(bulawa.load("kuhn").start(1)), title="x" * 20_000_000)
+    with pytest.raises(records.RecordError, match="larger than a record may be"):
+        records.write("game.json", record)
+    assert not (folder / "game.json").exists()
+
+
+def test_rules_that_are_too_long_are_refused_before_they_are_parsed(run, folder):
+    run(f"play duel.rules {BOTS} --record game.json")
+    edited(folder / "game.json", lambda d: d["files"][0]["lines"].extend(["x" * 99] * 50_000))
+    assert "larger than a record may be" in run("replay game.json").stderr
