@@ -22,7 +22,9 @@ class Menu:
         return self._texts
 
     def _glance(self, piece: int) -> Glimpse:
-        return Glimpse(piece, *(column[piece] for column in self._columns))
+        card, pile, controller, eyes = (column[piece] for column in self._columns)
+        watchers = eyes | self._plan.piles[pile].watchers(self._columns[2])
+        return Glimpse(piece, card, pile, controller, eyes, watchers)
 
 
 class Outcomes:

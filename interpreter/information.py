@@ -64,6 +64,8 @@ class Witness:
                 return "chanced", event.chance, self._values((event.value,), at, event.pieces)
             case log.Shown() if event.glimpse.eyes >> self.seat & 1:
                 return "shown", self._piece(event.glimpse)
+            case log.Handed() if event.glimpse.watchers >> self.seat & 1:
+                return "handed", self._piece(event.glimpse), event.glimpse.controller
             case log.Said():
                 at = plan.message_pieces[event.message]
                 return "said", event.message, self._values(event.arguments, at, event.pieces)
@@ -83,17 +85,15 @@ class Witness:
         ]
 
     def _piece(self, glimpse: log.Glimpse) -> tuple[object, ...]:
-        is_seen = glimpse.eyes >> self.seat & 1
-        if not (is_seen or self._sees_backs(glimpse.zone)):
+        if not glimpse.watchers >> self.seat & 1:
             return ()
-        face = glimpse.card if is_seen else self.plan.backs[glimpse.card]
+        face = glimpse.card if glimpse.eyes >> self.seat & 1 else self.plan.backs[glimpse.card]
         return face, self._pile(glimpse.zone), self._alias(glimpse.piece, glimpse.zone)
 
     def _moved(self, event: log.Moved) -> tuple[object, ...] | None:
-        is_seen = event.eyes >> self.seat & 1
-        if not (is_seen or self._sees_backs(event.source) or self._sees_backs(event.target)):
+        if not event.watchers >> self.seat & 1:
             return None
-        face = event.card if is_seen else self.plan.backs[event.card]
+        face = event.card if event.eyes >> self.seat & 1 else self.plan.backs[event.card]
         alias = NONE if event.source == p.GONE else self._alias(event.piece, event.source)
         if alias == NONE:
             self.aliases[event.piece] = self.count
@@ -107,10 +107,3 @@ class Witness:
     def _pile(self, index: int) -> object:
         pile = self.plan.piles[index]
         return index if pile.piece == NONE else (pile.zone, self._alias(pile.piece, p.GONE))
-
-    def _sees_backs(self, index: int) -> bool:
-        pile = self.plan.piles[index]
-        if pile.zone == NONE:
-            return True
-        backs = self.plan.program.zones[pile.zone].backs
-        return backs is p.Audience.ALL or (backs is p.Audience.OWNER and pile.seat == self.seat)

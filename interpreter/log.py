@@ -1,4 +1,4 @@
-"""What happened, as the referee saw it. `eyes` says who saw a face; views.py hides the rest.
+"""What happened, as the referee saw it. `eyes` saw a face, and `watchers` at least the back.
 
 A log is a chain of (latest event, earlier log) pairs, so that a copy of a state shares it.
 """
@@ -15,6 +15,7 @@ class Glimpse(NamedTuple):
     zone: int
     controller: int
     eyes: int
+    watchers: int
 
 
 class Chose(NamedTuple):
@@ -40,11 +41,18 @@ class Moved(NamedTuple):
     source: int
     target: int
     eyes: int
+    watchers: int
     face_down: int
 
 
 class Shown(NamedTuple):
     """A piece was revealed, looked at, or turned up."""
+
+    glimpse: Glimpse
+
+
+class Handed(NamedTuple):
+    """A piece that not all see got a new controller where it lay, who may now see more of it."""
 
     glimpse: Glimpse
 
@@ -82,7 +90,9 @@ class Started(NamedTuple):
     pass
 
 
-Event = Chose | Chanced | Moved | Shown | Shuffled | Changed | Began | Cited | Said | Started
+Event = (
+    Chose | Chanced | Moved | Shown | Handed | Shuffled | Changed | Began | Cited | Said | Started
+)
 Log = tuple[Event, Optional["Log"]]
 
 

@@ -78,7 +78,9 @@ class Namer:
         return clause.origin
 
     def face(self, glimpse: Glimpse) -> str:
-        """A card's name in quotes; or else, as for an unseen piece, its kind."""
+        """A card's name in quotes; or else, as for an unseen piece, its kind, if its back shows."""
+        if not glimpse.watchers & self.eye:
+            return "piece"
         card = glimpse.card if glimpse.eyes & self.eye else self.plan.backs[glimpse.card]
         name = self.program.cards[card].name
         return name if card < len(self.program.kinds) else quoted(name)

@@ -7,7 +7,7 @@ from dsl.program import ALL_EYES, GONE, REFEREE_EYE
 from dsl.types import NONE
 from interpreter import effects, memory
 from interpreter.faults import Fault
-from interpreter.log import Moved, Shown, Shuffled
+from interpreter.log import Handed, Moved, Shown, Shuffled
 from interpreter.plan import Pile, is_piece
 from interpreter.state import State
 
@@ -19,7 +19,10 @@ def move(s: State, site: int, piece: int, target: int, bottom: int, down: int) -
         if holder != NONE and s.zone[holder] == GONE:
             remove(s, piece)
         else:
+            controller = s.controller[piece]
             _relocate(s, site, piece, target, bottom, down)
+            if s.controller[piece] != controller:
+                _hand_over(s, s.held(piece), s.controller[piece])
 
 
 def _relocate(s: State, site: int, piece: int, target: int, bottom: int, down: int) -> None:
@@ -64,7 +67,8 @@ def _relocate(s: State, site: int, piece: int, target: int, bottom: int, down: i
             effects.refresh(s, piece)
     if s.log:
         eyes = sight if source == GONE else was_seen | sight
-        s.log = (Moved(piece, card, source, target, eyes, down), s.log)
+        watchers = eyes if eyes == ALL_EYES else eyes | s.watchers(source) | s.watchers(target)
+        s.log = (Moved(piece, card, source, target, eyes, watchers, down), s.log)
 
 
 def _take_out(zones: list[tuple[int, ...]], zone: int, piece: int) -> None:
@@ -107,7 +111,8 @@ def flip(s: State, piece: int, down: int) -> None:
         memory.follow(s, piece, s.sight[piece], s.zone[piece])
         effects.refresh(s, piece)
         if s.log and down:
-            s.log = (Moved(piece, s.card[piece], s.zone[piece], s.zone[piece], ALL_EYES, 1), s.log)
+            here = s.zone[piece]
+            s.log = (Moved(piece, s.card[piece], here, here, ALL_EYES, ALL_EYES, 1), s.log)
         elif s.log:
             s.log = (Shown(s.glimpse(piece)), s.log)
 
@@ -129,21 +134,29 @@ def shuffle(s: State, deck: int) -> None:
 
 
 def control(s: State, piece: int, player: int) -> None:
-    """In a player's zone, control goes with the zone: the piece crosses to theirs."""
-    pile = s.plan.piles[s.zone[piece]]
-    if s.controller[piece] == player or pile.zone == NONE:
-        return
-    if pile.seat != NONE:
-        target = s.zone[piece] + (player - pile.seat) * s.plan.program.zones[pile.zone].stride
-        _relocate(s, NONE, piece, target, 0, s.down[piece])
-    else:
-        s.controller[piece] = player
-        s.sight[piece] |= pile.sight_for(player, s.down[piece])
-        memory.follow(s, piece, s.sight[piece], s.zone[piece])
-        s.marked[piece] = 1
-        effects.refresh(s, piece)
-    for held in s.held(piece):
-        control(s, held, player)
+    _hand_over(s, [piece], player)
+
+
+def _hand_over(s: State, pieces: Sequence[int], player: int) -> None:
+    """What a piece holds changes hands with it. In a player's zone, control goes with the zone: the
+    piece crosses to theirs."""
+    pending = [*reversed(pieces)]
+    while pending:
+        pile = s.plan.piles[s.zone[piece := pending.pop()]]
+        if s.controller[piece] == player or pile.zone == NONE:
+            continue
+        if pile.seat != NONE:
+            target = s.zone[piece] + (player - pile.seat) * s.plan.program.zones[pile.zone].stride
+            _relocate(s, NONE, piece, target, 0, s.down[piece])
+        else:
+            s.controller[piece] = player
+            s.sight[piece] |= pile.sight_for(player, s.down[piece])
+            memory.follow(s, piece, s.sight[piece], s.zone[piece])
+            s.marked[piece] = 1
+            effects.refresh(s, piece)
+            if s.log and s.sight[piece] != ALL_EYES:
+                s.log = (Handed(s.glimpse(piece)), s.log)
+        pending += reversed(s.held(piece))
 
 
 def add_rows(s: State, cards: Sequence[int], owner: int, zone: int) -> range:

@@ -1,5 +1,6 @@
 """Tables that the engine works out from a Program once, so that no move has to search it."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 from attrs import frozen
@@ -12,6 +13,7 @@ from dsl.types import NONE, Piece, Type, definite
 class Pile:
     """A zone's instance. `seat` or `piece` holds it; `sight` is who sees a face that is up there.
 
+    `backs` is who sees the backs, or 0 for whoever controls the piece that holds the pile.
     `covered` gives, for each size of piece, the instances that one placed here is in.
     """
 
@@ -20,6 +22,7 @@ class Pile:
     piece: int = NONE
     place: int = NONE
     sight: int = p.ALL_EYES
+    backs: int = p.ALL_EYES
     in_play: bool = False
     # Whether any card's text can be in force here.
     bears_text: bool = False
@@ -32,7 +35,15 @@ class Pile:
         """Who sees the face of a piece that lies here, without being shown it."""
         if self.sight and not down:
             return self.sight
-        return p.REFEREE_EYE | (0 if controller == NONE else 1 << controller)
+        return _own_eyes(controller)
+
+    def watchers(self, controllers: Sequence[int]) -> int:
+        """Who sees the backs of the pieces here, and so their number. `controllers` is by piece."""
+        return self.backs or _own_eyes(controllers[self.piece])
+
+
+def _own_eyes(seat: int) -> int:
+    return p.REFEREE_EYE | (0 if seat == NONE else 1 << seat)
 
 
 @frozen
@@ -83,19 +94,23 @@ def _pieces(types: list[Type]) -> tuple[int, ...]:
 
 def _pile(program: p.Program, index: int, instance: p.Instance, named: set[int | None]) -> Pile:
     if instance.zone == NONE:
-        return Pile(NONE)
+        return Pile(NONE, backs=p.REFEREE_EYE)
     zone = program.zones[instance.zone]
     covered = None
     if zone.covers is not None:
         blocks = program.lists[zone.covers][instance.place :: zone.stride]
         covered = tuple(tuple(index - instance.place + at for at in block) for block in blocks)
+    seat = instance.holder if zone.holder is p.Holder.PLAYER else NONE
+    piece = instance.holder if zone.holder is p.Holder.PIECE else NONE
+    owners = _own_eyes(seat) if piece == NONE else 0
     return Pile(
         instance.zone,
-        instance.holder if zone.holder is p.Holder.PLAYER else NONE,
-        instance.holder if zone.holder is p.Holder.PIECE else NONE,
+        seat,
+        piece,
         instance.place,
         # A face that only its owner sees is given to its controller's eye as it arrives.
         {p.Audience.ALL: p.ALL_EYES, p.Audience.OWNER: 0}.get(zone.faces, p.REFEREE_EYE),
+        {p.Audience.ALL: p.ALL_EYES, p.Audience.OWNER: owners}.get(zone.backs, p.REFEREE_EYE),
         zone.in_play,
         zone.in_play or instance.zone in named,
         zone.is_deck,

@@ -58,8 +58,8 @@ class _Teller:
         match event:
             case log.Moved():
                 return self._moved(event)
-            case log.Shown():
-                return log.Shown(self._glimpse(event.glimpse))
+            case log.Shown() | log.Handed():
+                return type(event)(self._glimpse(event.glimpse))
             case log.Shuffled():
                 self._mix(event.zone)
                 return log.Shuffled(self._pile(event.zone))
@@ -122,7 +122,7 @@ class _Teller:
         card = self._face(part, event.card, event.eyes)
         self.zone[part] = event.source
         piles = self._pile(event.source), self._pile(event.target)
-        return log.Moved(self.actors[part], card, *piles, event.eyes, event.face_down)
+        return log.Moved(self.actors[part], card, *piles, *event[4:])
 
     def _face(self, part: int, card: int, eyes: int) -> int:
         s = self.s

@@ -137,10 +137,13 @@ class State:
     def value_of(self, variable: Variable, holder: int) -> int:
         return self.cells[variable.base + holder * variable.stride]
 
+    def watchers(self, pile: int) -> int:
+        return self.plan.piles[pile].watchers(self.controller)
+
     def glimpse(self, piece: int) -> Glimpse:
-        return Glimpse(
-            piece, self.card[piece], self.zone[piece], self.controller[piece], self.sight[piece]
-        )
+        pile, eyes = self.zone[piece], self.sight[piece]
+        watchers = eyes | self.watchers(pile)
+        return Glimpse(piece, self.card[piece], pile, self.controller[piece], eyes, watchers)
 
     def glimpses(self, values: Sequence[int], positions: Sequence[int]) -> tuple[Glimpse, ...]:
         """Of the pieces at those positions among the values."""

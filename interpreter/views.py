@@ -83,7 +83,7 @@ class _Viewer:
         zone = self.program.zones[instance.zone]
         holder = s.controller[instance.holder] if zone.holder is p.Holder.PIECE else instance.holder
         pieces = None
-        if zone.backs is p.Audience.ALL or (zone.backs is p.Audience.OWNER and holder == self.seat):
+        if s.watchers(index) & self.namer.eye:
             in_order = zone.faces is p.Audience.ALL or (
                 zone.faces is p.Audience.OWNER and holder == self.seat
             )

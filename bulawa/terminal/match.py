@@ -141,6 +141,8 @@ def _has_learnt(before: State, after: State) -> bool:
                 return True
             case log.Moved() if event.source and is_new(event.piece, event.eyes):
                 return True
-            case log.Shown(glimpse=seen) if is_new(seen.piece, seen.eyes):
+            case log.Shown(glimpse=seen) | log.Handed(glimpse=seen) if is_new(
+                seen.piece, seen.eyes
+            ):
                 return True
     return False

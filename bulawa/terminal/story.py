@@ -60,7 +60,7 @@ class Story:
         """`scene` is the position after the events."""
         lines: list[RenderableType] = []
         removed = [
-            log.Glimpse(each.piece, each.card, each.source, NONE, each.eyes)
+            log.Glimpse(each.piece, each.card, each.source, NONE, each.eyes, each.watchers)
             for each in events
             if isinstance(each, log.Moved) and each.target == p.GONE
         ]
@@ -208,16 +208,6 @@ class _Passage:
                 self.shown.add(each.glimpse.piece)
         glimpses = [g._replace(eyes=eye) if g.piece in self.shown else g for g in event.pieces]
         arguments = self.voice.then(glimpses).arguments(event.move)
-        if (
-            offer.rule is not None
-            and not offer.open
-            and not eye & (1 << event.seat | p.REFEREE_EYE)
-        ):
-            picked = offer.parameters[offer.given :]
-            arguments = [
-                text if is_piece(parameter.type) else "?"
-                for parameter, text in zip(picked, arguments, strict=True)
-            ]
         deed = f": {self.voice.deed(offer.verb)} {ARROW.join(arguments)}".rstrip()
         self.lead, self.seat = (
             self._cited(self.voice.coloured(event.seat) + deed, self.cause),
@@ -231,8 +221,7 @@ class _Passage:
         if event.piece in self.named and event.target != p.GONE:
             self.named.discard(event.piece)
             return
-        watched = [at for at in (event.source, event.target) if at != p.GONE]
-        if not any(map(voice.sees_backs, watched)) and not event.eyes & voice.eye:
+        if not event.watchers & voice.eye:
             return
         is_named = any(self.scene.s.card[each] == event.card for each in self.named)
         holder = target.piece if event.source == p.GONE else source.piece
@@ -242,7 +231,7 @@ class _Passage:
         if event.source == p.GONE and (is_token or (is_named and target.place == NONE)):
             return
         where = event.source if event.source != p.GONE else event.target
-        glimpse = log.Glimpse(event.piece, event.card, where, NONE, event.eyes)
+        glimpse = log.Glimpse(event.piece, event.card, where, NONE, event.eyes, event.watchers)
         seat = next((n for n in (target.seat, source.seat) if n != NONE), NONE)
         if seat == NONE and voice.plan.piles[where].sight == p.ALL_EYES:
             seat = self.scene.s.controller[event.piece]

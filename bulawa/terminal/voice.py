@@ -84,13 +84,7 @@ class Voice(Namer):
 
     def sees_backs(self, index: int) -> bool:
         """Whether this eye sees how many pieces a pile has, and of which kinds."""
-        pile = self.plan.piles[index]
-        if pile.zone == NONE or self.eye & p.REFEREE_EYE:
-            return True
-        backs = self.program.zones[pile.zone].backs
-        seat = pile.seat if pile.piece == NONE else self.glance(pile.piece).controller
-        is_own = seat != NONE and bool(self.eye >> seat & 1)
-        return backs is p.Audience.ALL or (backs is p.Audience.OWNER and is_own)
+        return bool(self.s.watchers(index) & self.eye)
 
     def card(self, glimpse: Glimpse) -> int | None:
         return glimpse.card if glimpse.eyes & self.eye else None
@@ -98,6 +92,8 @@ class Voice(Namer):
     def face(self, glimpse: Glimpse) -> str:
         if glimpse.eyes & self.eye:
             return self.lexicon.card_name(glimpse.card)
+        if not glimpse.watchers & self.eye:
+            return "[?]"
         return f"[{self.lexicon.card_name(self.plan.backs[glimpse.card])}]"
 
     def place(self, glimpse: Glimpse) -> str | None:

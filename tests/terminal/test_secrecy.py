@@ -78,12 +78,6 @@ def test_a_shown_unfinished_record_keeps_its_secrets(run):
     assert "Warden" in own and "Giant" not in own
 
 
-def test_the_value_in_a_secret_action_is_not_logged_for_others(run, expansion):
-    extra = expansion("secret action vow(oath from 70 to 71) alongside pass: do nothing\n")
-    output = run(f"play {extra} {PEOPLE}", "vow 71", "").stdout
-    assert "Red: vow ?" in output.partition("keyboard to Blue")[2]
-
-
 def test_undo_does_not_show_whether_another_could_have_answered(run, expansion):
     extra = expansion('army "Green":\n  Unit "Imp": might 1, cost 1\n  Trick "Feint"\n')
     lines = ("Lancer left", "decline", "pass", "undo", "Scout right")

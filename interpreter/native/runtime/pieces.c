@@ -135,39 +135,9 @@ static void remove_piece(State *s, int32_t *pending, int32_t first) {
   }
 }
 
-INLINE int32_t is_held_by_removed(const State *s, int32_t zone) {
-  return PIECE_ZONES && PILES[zone].piece != NONE && s->pieces[PILES[zone].piece].zone == GONE;
-}
-
-static inline void move(State *s, int32_t *room, int32_t site, int32_t piece, int32_t target,
-                        int32_t bottom, int32_t down) {
-  if (s->pieces[piece].zone == GONE) return;
-  if (is_held_by_removed(s, target))
-    remove_piece(s, room, piece);
-  else
-    relocate(s, site, piece, target, bottom, down);
-}
-
-static void flip(State *s, int32_t piece, int32_t down) {
-  Piece *row = &s->pieces[piece];
-  const Pile *pile = &PILES[row->zone];
-  if (row->down == down || pile->sight != ALL_EYES || pile->zone == NONE) return;
-  row->down = down;
-  row->sight = sight_for(pile, row->controller, down);
-  if (remembers(s)) follow(s, piece, row->sight, row->zone);
-  refresh(s, piece);
-}
-
-static void shuffle(State *s, int32_t deck) {
-  s->zones[deck].below = s->zones[deck].above = 0;
-  if (s->shown) hide(s, contents(s, deck), NULL, 0);
-  if (remembers(s)) lose_track(s, contents(s, deck), NULL, NONE);
-}
-
-static void control(State *s, int32_t *pending, int32_t first, int32_t player) {
-  take_room(s, pending, 1);
-  pending[0] = first;
-  for (int32_t count = 1; count;) {
+/* Gives the `count` pieces of `pending` to a player, and all that they hold. */
+APART void hand_over(State *s, int32_t *pending, int32_t count, int32_t player) {
+  while (count) {
     int32_t piece = pending[--count];
     Piece *row = &s->pieces[piece];
     const Pile *pile = &PILES[row->zone];
@@ -185,6 +155,47 @@ static void control(State *s, int32_t *pending, int32_t first, int32_t player) {
     }
     count = stack_held(s, piece, pending, count);
   }
+}
+
+static void control(State *s, int32_t *pending, int32_t piece, int32_t player) {
+  take_room(s, pending, 1);
+  pending[0] = piece;
+  hand_over(s, pending, 1, player);
+}
+
+INLINE int32_t is_held_by_removed(const State *s, int32_t zone) {
+  return PIECE_ZONES && PILES[zone].piece != NONE && s->pieces[PILES[zone].piece].zone == GONE;
+}
+
+static inline void move(State *s, int32_t *room, int32_t site, int32_t piece, int32_t target,
+                        int32_t bottom, int32_t down) {
+  if (s->pieces[piece].zone == GONE) return;
+  if (is_held_by_removed(s, target)) {
+    remove_piece(s, room, piece);
+    return;
+  }
+  int32_t controller = s->pieces[piece].controller;
+  relocate(s, site, piece, target, bottom, down);
+  if (PIECE_ZONES && RARELY(s->pieces[piece].controller != controller)) {
+    take_room(s, room, 1);
+    hand_over(s, room, stack_held(s, piece, room, 0), s->pieces[piece].controller);
+  }
+}
+
+static void flip(State *s, int32_t piece, int32_t down) {
+  Piece *row = &s->pieces[piece];
+  const Pile *pile = &PILES[row->zone];
+  if (row->down == down || pile->sight != ALL_EYES || pile->zone == NONE) return;
+  row->down = down;
+  row->sight = sight_for(pile, row->controller, down);
+  if (remembers(s)) follow(s, piece, row->sight, row->zone);
+  refresh(s, piece);
+}
+
+static void shuffle(State *s, int32_t deck) {
+  s->zones[deck].below = s->zones[deck].above = 0;
+  if (s->shown) hide(s, contents(s, deck), NULL, 0);
+  if (remembers(s)) lose_track(s, contents(s, deck), NULL, NONE);
 }
 
 static int32_t add_row(State *s, int32_t site, int32_t card) {
