@@ -55,9 +55,12 @@ class Passed:
 
 @frozen
 class Piece:
+    """`in_play` is that of the zone that it was taken from, if that is known."""
+
     kinds: frozenset[int]
     name: str = field(eq=False)
     secrecy: Secret | Passed | None = field(default=None, eq=False)
+    in_play: bool | None = field(default=None, eq=False)
 
     def __str__(self) -> str:
         return _one(self.name)

@@ -1,4 +1,4 @@
-"""The grammar has no conflicts, and reserves no word."""
+"""The grammar has no conflicts, and all its words but the reserved ones can be names."""
 
 import logging
 
@@ -9,15 +9,15 @@ from dsl import ast
 from dsl.source import Source
 from dsl.syntax.grammar import PATH, grammar
 from dsl.syntax.parser import parse
+from dsl.syntax.reserved import RESERVED
 from dsl.syntax.tables import tables_for
 from dsl.trees import walk
 
 TEXT = PATH.read_text(encoding="utf-8")
-# As names these can be read two ways, so the keyword wins. No word may ever join them.
-AMBIGUOUS = {"every", "if", "is", "not", "stop"}
+# test_names.py holds the reserved words to their closed list, and sees each one refused.
 WORDS = sorted(
     {word for text in grammar().spelling.values() for word in text.split() if word.isalpha()}
-    - AMBIGUOUS
+    - RESERVED
 )
 # Each place where a name can stand.
 USES = """\

@@ -167,11 +167,10 @@ class Costs(Statement):
 
 @frozen
 class Quota(Statement):
-    """`once per turn`, `up to 3 times per turn for each piece`"""
+    """`once per turn`, `up to 3 times per turn`"""
 
     times: Expr | None
     phase: Name
-    each: Name | None
 
 
 @frozen
@@ -186,7 +185,6 @@ class Move(Statement):
 class Draw(Statement):
     count: Expr | None
     source: Expr
-    face_down: str | None
     zone: Expr
     name: Name | None
 
@@ -275,7 +273,6 @@ class LimitedMenu(Statement):
 class OptionalMenu(Statement):
     player: Expr
     actions: tuple[Name | Call, ...]
-    automatic: str | None
 
 
 @frozen

@@ -28,6 +28,7 @@ from dsl.types import (
 from dsl.words import all_of, tr
 
 Argument = tuple[Checked, Span]
+PIECES_AT = "... at"
 
 # What those who know spreadsheets or programming expect to find.
 _IN_OTHER_WORDS = {
@@ -85,21 +86,27 @@ def _place(scope: Scope, node: ast.Expr, at: ast.At) -> ast.Expr | None:
         inner = _place(scope, node.collection, at)
         return inner and ast.Among(span, node.sort, inner)
     if isinstance(node, ast.Text):
-        pieces = ast.Call(span, ast.Name(node.span, "pieces"), (at.place,))
-        return ast.Among(span, node, pieces)
+        return ast.Among(span, node, pieces_at(at.place))
     if isinstance(node, ast.Of) and (inner := _place(scope, node.subject, at)):
         return ast.Of(span, node.name, inner)
     parts = call_parts(node)
     if parts is None or (isinstance(node, ast.Name) and scope.knows(node.text)):
         return None
     name, arguments = parts
-    lists = [each.parameters for each in _signatures(scope, name.text)]
+    lists = [each.parameters for each in _own_signatures(scope, name)]
     if step := scope.game.steps.get(name.text):
         lists.append(tuple(each.type for each in step.parameters))
+    if not (lists or (isinstance(node, ast.Name) and scope.game.constant(node))):
+        lists = [each.parameters for each in _signatures(scope, name)]
     for types in lists:
         if len(types) == len(arguments) + 1 and getattr(types[-1], "is_place", False):
             return ast.Call(span, name, (*arguments, at.place))
     return None
+
+
+def pieces_at(place: ast.Expr) -> ast.Call:
+    """The pieces in play at a place, under a name that no game can take for its own."""
+    return ast.Call(place.span, ast.Name(place.span, PIECES_AT), (place,))
 
 
 def call_parts(node: ast.Expr) -> tuple[ast.Name, tuple[ast.Expr, ...]] | None:
@@ -149,7 +156,7 @@ def arguments(scope: Scope, nodes: Sequence[ast.Expr]) -> list[Argument]:
 
 
 def _name(scope: Scope, name: ast.Name) -> Checked:
-    if found := scope.find(name) or scope.game.constants.get(name.text):
+    if found := scope.find(name) or scope.game.constant(name):
         return found
     if name.text == "you":
         scope.you(name.span)
@@ -176,7 +183,7 @@ def _among(scope: Scope, node: ast.Among) -> Stream:
     noun = game.plural(node.sort.text) if isinstance(node.sort, ast.Name) else "piece"
     if noun is None:
         raise game.unknown("plural", node.sort, (name + "s" for name in game.types))
-    wanted = game.types[noun]
+    wanted = game.types[noun] if isinstance(node.sort, ast.Name) else game.any_piece
     if not fits(stream.element, wanted):
         raise expressions.wrong_type(scope, node.collection.span, stream.type, Many(wanted))
     if isinstance(node.sort, ast.Text):
@@ -204,12 +211,21 @@ def _extreme(scope: Scope, node: ast.Extreme) -> Stream:
     )
 
 
-def _signatures(scope: Scope, name: str) -> list[Signature]:
-    """A game's own properties come first, so that a new built-in one breaks no file."""
+def _own_signatures(scope: Scope, name: ast.Name) -> list[Signature]:
     game = scope.game
-    found = game.properties.get(name, []) + game.built_in.get(name, [])
-    noun = game.plural(name)
-    return found + _plural_signatures(scope, noun) if noun else found
+    found = [e for e in game.properties.get(name.text, ()) if game.reaches(e.declared, name)]
+    noun = game.plural(name.text)
+    return found + _plural_signatures(scope, noun) if noun and game.has_type(noun) else found
+
+
+def _signatures(scope: Scope, name: ast.Name) -> list[Signature]:
+    """A game's own properties come first, so that a new built-in one breaks no file. One that
+    stands alone is hidden altogether, since it would change what `card is name` asks."""
+    game, own = scope.game, _own_signatures(scope, name)
+    built_in = game.built_in.get(name.text, [])
+    if (noun := game.plural(name.text)) and not game.has_type(noun):
+        built_in = _plural_signatures(scope, noun)
+    return own + [each for each in built_in if each.parameters or not own]
 
 
 def _plural_signatures(scope: Scope, noun: str) -> list[Signature]:
@@ -232,17 +248,17 @@ def _plural_signatures(scope: Scope, noun: str) -> list[Signature]:
     return [Signature(each, build) for each in lists]
 
 
-def is_property(scope: Scope, name: str) -> bool:
+def is_property(scope: Scope, name: ast.Name) -> bool:
     return bool(_signatures(scope, name))
 
 
-def is_value(scope: Scope, name: str) -> bool:
+def is_value(scope: Scope, name: ast.Name) -> bool:
     """Whether the name means something when it stands alone."""
     alone = any(not each.parameters for each in _signatures(scope, name))
-    return alone or scope.knows(name) or name in scope.game.constants
+    return alone or scope.knows(name.text) or scope.game.constant(name) is not None
 
 
-def is_predicate(scope: Scope, name: str) -> bool:
+def is_predicate(scope: Scope, name: ast.Name) -> bool:
     """Whether `x is name` asks a property of x, as `x is empty` does."""
     return is_property(scope, name) and not is_value(scope, name)
 
@@ -255,7 +271,7 @@ def _accepts(wanted: Type, given: Checked) -> bool:
 
 def apply(scope: Scope, name: ast.Name, given: Sequence[Argument], span: Span) -> Checked:
     game = scope.game
-    signatures = _signatures(scope, name.text)
+    signatures = _signatures(scope, name)
     for signature in signatures:
         wanted = signature.parameters
         if len(wanted) == len(given) and all(map(_accepts, wanted, (each for each, _ in given))):

@@ -69,14 +69,17 @@ def _declare(game: Game, node: ast.Action, origin: Origin) -> StepSymbol:
         if of and secrets.is_unseen(scope, of):
             message = tr("the player cannot see what they choose from")
             raise mistake("hidden-face", message, binder.span)
-        of = of or (
-            PLAYER if binder.name.stem == "opponent" else binders.required_type(game, binder)
-        )
+        of = of or binders.required_type(game, binder)
         if not (node.secret and isinstance(getattr(of, "secrecy", None), Secret)):
             of = expressions.public(of)
         domain = game.excerpt(binder.domain.span) if binder.domain else None
         parameters.append(p.Parameter(binder.name.text, of, domain))
         scope.names[binder.name.text] = Value(of, scope.locals.new())
+    if node.secret and not any(getattr(each.type, "secrecy", None) for each in parameters):
+        with game.attempt():
+            message = tr("this action picks no hidden piece, so nothing about it is secret")
+            hint = tr("only faces are secret: give each player a card for each value")
+            raise mistake("hidden-face", message, node.name.span, hint)
     action = steps.add(game, node, "action", tuple(parameters), origin)
     seen = tuple(evolve(each, type=expressions.public(each.type)) for each in parameters)
     action.permitted = rules.for_action(game, node.name, action.index, seen, ops.YES)
@@ -130,11 +133,10 @@ def check_offered(game: Game) -> None:
 
 
 def _counter(scope: Scope, action: StepSymbol, node: ast.Quota) -> Value:
-    name = node.each or ast.Name(
-        node.span, "this" if action.origin.layer >= p.Layer.KEYWORD else "you"
-    )
-    wanted = PLAYER if name.text == "you" and not node.each else scope.game.any_piece
-    holder = expressions.typed(scope, name, wanted).code
+    if action.origin.layer >= p.Layer.KEYWORD:
+        holder = expressions.typed(scope, ast.Name(node.span, "this"), scope.game.any_piece).code
+    else:
+        holder = scope.you(node.span)
     return holdings.read(scope.game, scope.game.quotas[node.span], holder)
 
 

@@ -10,7 +10,7 @@ from dsl.check.scope import Scope
 from dsl.check.values import Stream, Value
 from dsl.diagnostics import Span, mistake
 from dsl.program import Parameter
-from dsl.types import CARD_NAME, NUMBER, YES_OR_NO, Piece, Type, fits
+from dsl.types import CARD_NAME, NUMBER, PLAYER, YES_OR_NO, Piece, Type, fits
 from dsl.words import tr
 
 
@@ -31,9 +31,15 @@ def stated_type(game: Game, binder: ast.Binder) -> Type | None:
     return game.types.get(binder.name.text.lower()) or game.types.get(binder.name.stem.lower())
 
 
+def is_opponent(game: Game, binder: ast.Binder) -> bool:
+    return binder.name.stem == "opponent" and stated_type(game, binder) in (None, PLAYER)
+
+
 def required_type(game: Game, binder: ast.Binder) -> Type:
     if of := stated_type(game, binder):
         return of
+    if is_opponent(game, binder):
+        return PLAYER
     error = game.unknown("type", binder.name, game.types)
     if error.diagnostic and not error.diagnostic.hint:
         name = binder.name.text
@@ -67,7 +73,7 @@ def check_distinct(binders: Sequence[ast.Binder]) -> None:
 
 def candidates(scope: Scope, binder: ast.Binder) -> Stream:
     """What the binder ranges over, before its `where`."""
-    if binder.domain is None and binder.name.stem == "opponent":
+    if binder.domain is None and is_opponent(scope.game, binder):
         return selectors.opponents(scope, scope.you(binder.span))
     if binder.domain is None:
         return selectors.every(scope, required_type(scope.game, binder), binder.span)

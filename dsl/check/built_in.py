@@ -7,6 +7,7 @@ from dsl import code as c
 from dsl import ops
 from dsl import program as p
 from dsl.check import secrets, selectors, streams
+from dsl.check.access import PIECES_AT
 from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import Signature
@@ -37,15 +38,19 @@ def offer(game: Game, name: str, parameters: Sequence[Type], build: Callable[...
     game.built_in.setdefault(name, []).append(signature)
 
 
+def offer_constant(game: Game, name: str, value: Value) -> None:
+    offer(game, name, [], lambda _scope, _span: value)
+
+
 def declare_constants(game: Game) -> None:
     game.types["player"] = PLAYER
     game.constants.update(
         yes=Value(YES_OR_NO, ops.YES),
         no=Value(YES_OR_NO, ops.NO),
         nothing=Value(NOTHING, ops.NOTHING),
-        first_player=Value(PLAYER, ops.ZERO),
-        player_count=Value(NUMBER, c.Const(game.players)),
     )
+    offer_constant(game, "first_player", Value(PLAYER, ops.ZERO))
+    offer_constant(game, "player_count", Value(NUMBER, c.Const(game.players)))
 
 
 def declare(game: Game) -> None:
@@ -86,6 +91,10 @@ def declare(game: Game) -> None:
     for of in ordered:
         table.append(("highest", [Many(of)], lambda s, _, of: _extreme(s, of, highest=True)))
         table.append(("lowest", [Many(of)], lambda s, _, of: _extreme(s, of, highest=False)))
+        if isinstance(of, Values) and of.is_place:
+            table.append(
+                (PIECES_AT, [of], lambda s, span, at: selectors.in_play(s, piece, at, span))
+            )
     for name, parameters, build in table:
         offer(game, name, parameters, build)
 

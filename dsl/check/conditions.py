@@ -77,7 +77,7 @@ def _about(node: ast.Expr, subject: ast.Expr | None) -> ast.Expr:
 
 
 def _test(scope: Scope, node: ast.Test, subject: ast.Expr) -> c.Expr:
-    if isinstance(node, ast.Comparison) and steps.called(scope, subject):
+    if isinstance(node, ast.Comparison) and steps.named_as_value(scope, subject):
         if node.verb in ("is", "is not") and getattr(node.right, "text", None) == "allowed":
             return steps.is_allowed(scope, subject)
     checked = expressions.check(scope, subject)
@@ -99,7 +99,7 @@ def _test(scope: Scope, node: ast.Test, subject: ast.Expr) -> c.Expr:
         return _of_piece(
             scope, subject, checked, lambda piece: rules.has(scope, keyword, piece, node.span)
         )
-    if not access.is_property(scope, trait.text) and trait.text.isupper():
+    if not access.is_property(scope, trait) and trait.text.isupper():
         raise scope.game.unknown("keyword", trait, scope.game.keywords)
     return _predicate(scope, trait, [(checked, subject)])
 
@@ -122,7 +122,7 @@ def _predicate(scope: Scope, name: ast.Name, arguments: list[tuple[Checked, ast.
 
 def _comparison(scope: Scope, node: ast.Comparison, subject: ast.Expr, left: Checked) -> c.Expr:
     verb, right = node.verb.replace(" not", ""), node.right
-    if verb == "is" and isinstance(right, ast.Name) and access.is_predicate(scope, right.text):
+    if verb == "is" and isinstance(right, ast.Name) and access.is_predicate(scope, right):
         return _predicate(scope, right, [(left, subject)])
     if verb == "is adjacent to":
         other = expressions.check(scope, right)
@@ -130,8 +130,7 @@ def _comparison(scope: Scope, node: ast.Comparison, subject: ast.Expr, left: Che
     if verb == "is in":
         return _membership(scope, subject, left, right)
     if verb == "is at":
-        there = ast.Call(right.span, ast.Name(right.span, "pieces"), (right,))
-        return _membership(scope, subject, left, there)
+        return _membership(scope, subject, left, access.pieces_at(right))
     value = expressions.narrowed(scope, left)
     if isinstance(value, Stream):
         hint = tr("write: every ... is ..., or: there is a ... where ..., or: number of ...")

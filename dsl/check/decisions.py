@@ -123,6 +123,10 @@ def _menu(
     listing: Statements = []
     cases = []
     for action, given in _offered(scope, node.actions):
+        if action.name == way_out:
+            message = tr("{name} is offered twice", name=way_out)
+            hint = tr("this line offers such a move by itself: give the action another name")
+            raise mistake("duplicate", message, node.span, hint)
         lister, offer = actions.listing(scope.game, action, 1 + len(given))
         listing.append(c.Run(lister, (player, *given), site))
         answers = tuple(c.Answer(1 + position) for position in range(len(action.parameters)))
@@ -133,7 +137,9 @@ def _menu(
         cases.append(c.Case(offer, tuple(on_way_out)))
     else:
         cases.append(c.Case(-1, (c.Fail("dead-end", site),)))
-    ask = c.Ask(player, tuple(listing), node.automatic is not None, site)
+    # A response window always opens, or it would tell that the player holds no answer.
+    automatic = not isinstance(node, ast.OptionalMenu) and node.automatic is not None
+    ask = c.Ask(player, tuple(listing), automatic, site)
     return [ask, c.Switch(c.Answer(0), tuple(cases))]
 
 

@@ -21,6 +21,7 @@ from dsl.check import (
     steps,
     table,
     ties,
+    whereabouts,
     wordings,
 )
 from dsl.check.game import Game
@@ -54,6 +55,7 @@ def check(
         scenarios.check_scenarios(game, scenario_group)
     actions.check_offered(game)
     secrets.check_across_calls(game)
+    whereabouts.check(game)
     wordings.check(game)
     overridable: list[RuleSymbol | StepSymbol] = [*_values(game), *game.steps.values()]
     for symbol in overridable:
@@ -69,7 +71,7 @@ def built_in_names(linked: Linked) -> list[str]:
     """The names that the language itself gives this game, for an editor to offer."""
     game = Game(linked, range(2, 3), 2)
     _declare(game, p.Settings())
-    return sorted({*game.built_in, *game.constants, "you", "this"})
+    return sorted(filter(str.isidentifier, {*game.built_in, *game.constants, "you", "this"}))
 
 
 def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:

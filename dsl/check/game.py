@@ -77,12 +77,16 @@ class Game:
     # Facts that can be judged only once all code is seen.
     faces_read: set[Passed] = Factory(set)
     pieces_passed: list[tuple[Secret | Passed, Passed, Span]] = Factory(list)
+    # What each rule is asked about: another's parameter, or whether a piece may be in play.
+    questions: list[tuple[Passed | bool, Passed]] = Factory(list)
+    for_pieces_in_play: list[tuple[Passed, Span]] = Factory(list)
     untouchables_used: dict[str, str] = Factory(dict)
     calls: list[tuple[str, str, Origin, Span]] = Factory(list)  # caller, callee
 
     files: dict[str, ast.File] = Factory(dict)
     # For each file of an expansion, that expansion's title.
     expansions: dict[str, str] = Factory(dict)
+    rulebook: set[str] = Factory(set)  # the game's own files
     node_classes: set[type] = Factory(set)
 
     def __attrs_post_init__(self) -> None:
@@ -94,6 +98,8 @@ class Game:
                     title = heading.title.text if isinstance(heading, ast.Expansion) else None
             if title is not None:
                 self.expansions[part.file.source.name] = title
+            if part.layer is p.Layer.RULEBOOK:
+                self.rulebook.add(part.file.source.name)
             self.doubtful |= part.file.lost_words
             for declaration in part.file.declarations:
                 self.node_classes.update(map(type, walk(declaration, ast.Node)))
@@ -104,6 +110,16 @@ class Game:
             yield from (
                 (each, origin) for each in part.file.declarations if isinstance(each, sorts)
             )
+
+    def reaches(self, declared: Span | None, name: ast.Name) -> bool:
+        """An expansion's name hides a built-in one, but not in the game that it builds on."""
+        if declared is None or not (name.text in self.built_in or self.plural(name.text)):
+            return True
+        return declared.file in self.rulebook or name.span.file not in self.rulebook
+
+    def constant(self, name: ast.Name) -> Value | None:
+        found = self.constants.get(name.text)
+        return found if self.reaches(self.declared.get(("constant", name.text)), name) else None
 
     def sense(self, span: Span) -> str | None:
         return self.files[span.file].senses.get(span.line)
@@ -190,6 +206,10 @@ class Game:
         if name.text not in self.steps:
             raise self.unknown("phase", name, self.steps)
         return self.steps[name.text]
+
+    def has_type(self, noun: str) -> bool:
+        """Whether the game declares it itself."""
+        return ("type", noun.capitalize()) in self.declared
 
     def plural(self, word: str) -> str | None:
         """The type whose plural `word` is."""

@@ -72,12 +72,12 @@ def _declared(game: Game) -> Iterator[_Holding]:
 
 
 def _quotas(game: Game) -> Iterator[_Holding]:
-    """A quota counts for each player; on a card, or `for each` piece, for each piece."""
+    """A quota counts for each player; in the action of a card or a keyword, for each piece."""
     if ast.Quota not in game.node_classes:
         return
     for node, origin in game.declarations(ast.Node):
         for quota in walk(node, ast.Node):
-            if isinstance(quota, ast.Quota) and isinstance(node, ast.Action) and not quota.each:
+            if isinstance(quota, ast.Quota) and isinstance(node, ast.Action):
                 yield _Holding(quota, p.Holder.PLAYER, PLAYER, origin)
             elif isinstance(quota, ast.Quota):
                 yield _Holding(quota, p.Holder.PIECE, game.any_piece, origin)
@@ -179,8 +179,12 @@ def _zone(game: Game, node: ast.Zone, holding: _Holding) -> None:
         _zone_property(game, index, by_holder, by_place)
     if zone.in_play and zone.faces is not p.Audience.ALL:
         raise mistake("hidden-face", tr("a zone in play is seen by all"), node.span)
-    if zone.faces is p.Audience.ALL and zone.backs is not p.Audience.ALL:
+    widest_first = list(p.Audience)
+    if widest_first.index(zone.faces) < widest_first.index(zone.backs):
         raise mistake("hidden-face", tr("whoever sees the faces sees the backs too"), node.span)
+    if zone.holder is p.Holder.TABLE and p.Audience.OWNER in (zone.faces, zone.backs):
+        hint = tr("declare it under: each player has:")
+        raise mistake("no-player", tr("a zone of the table has no owner"), node.span, hint)
 
 
 def _zone_property(game: Game, index: int, holder: Type | None, place: Type | None) -> None:

@@ -5,7 +5,16 @@ from attrs import evolve, frozen
 from dsl import ast, limits, ops
 from dsl import code as c
 from dsl import program as p
-from dsl.check import assembly, expressions, messages, patterns, rules, statements, steps
+from dsl.check import (
+    assembly,
+    expressions,
+    messages,
+    patterns,
+    rules,
+    statements,
+    steps,
+    whereabouts,
+)
 from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import Origin, Override, RuleSymbol, Stage, StepSymbol
@@ -230,9 +239,11 @@ def _clause(
     if not stands and "you" in probe.names:
         scope.names["you"] = probe.names["you"]
     pattern = patterns.match(scope, head.name, head.arguments, target.parameters, slots)
+    for position, at in pattern.in_play.items():
+        whereabouts.note_clause(game, target, head.stage, position, at)
     if head.stage is Stage.AFTER and target.result:
         slots.append(scope.locals.new())
-        scope.names["result"] = Value(target.result, slots[-1])
+        scope.names.setdefault("result", Value(target.result, slots[-1]))
     tests = list(pattern.tests)
     if scope.outer is None:
         tests.append(text_works(game, origin, source))

@@ -14,7 +14,7 @@ from dsl import code as c
 from dsl.check import access, expressions, selectors, streams
 from dsl.check.scope import Scope
 from dsl.check.values import Stream, Value
-from dsl.diagnostics import mistake
+from dsl.diagnostics import Span, mistake
 from dsl.program import Parameter
 from dsl.types import PLAYER, Maybe, Piece, definite, fits
 from dsl.words import tr
@@ -22,11 +22,13 @@ from dsl.words import tr
 
 @define
 class Pattern:
-    """`own` is the position of `this`; `bound`, the one piece that a lasting effect is on."""
+    """`own` is the position of `this`; `bound`, the one piece that a lasting effect is on.
+    `in_play` has the arguments that are collections of pieces in play, by position."""
 
     tests: list[c.Expr] = Factory(list)
     own: int | None = None
     bound: c.Expr | None = None
+    in_play: dict[int, Span] = Factory(dict)
 
 
 def split(scope: Scope, node: ast.Expr) -> tuple[ast.Name, tuple[ast.Expr, ...]]:
@@ -74,7 +76,7 @@ def match(
 def _fresh(scope: Scope, node: ast.Expr, parameters: Sequence[Parameter]) -> ast.Name | None:
     if isinstance(node, ast.Any):
         return node.name
-    if isinstance(node, ast.Name) and not access.is_value(scope, node.text):
+    if isinstance(node, ast.Name) and not access.is_value(scope, node):
         if node.stem in scope.game.types or any(
             each.name in (node.text, node.stem) for each in parameters
         ):
@@ -119,6 +121,8 @@ def _argument(
         members = expressions.collection(scope, node) if scope.outer else checked
         if not fits(members.element, wanted):
             raise expressions.wrong_type(scope, node.span, members.type, wanted)
+        if isinstance(members.element, Piece) and members.element.in_play:
+            pattern.in_play[position] = node.span
         pattern.tests.append(streams.contains(scope.locals, members, Value(wanted, slot)))
         scope.names.setdefault(members.noun or parameters[position].name, Value(wanted, slot))
         return

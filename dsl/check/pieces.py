@@ -134,7 +134,9 @@ class _Destination:
         table = game.out.table(("kind", kinds), lambda: (each.kind in kinds for each in game.cards))
         return c.Lookup(table, card)
 
-    def put(self, piece: c.Expr, of: Piece, *, bottom: bool = False, down: bool) -> Statements:
+    def put(
+        self, piece: c.Expr, of: Piece, *, bottom: bool = False, down: bool = False
+    ) -> Statements:
         """Moves a piece here, if the zone holds its kind and has room."""
         owner: c.Expr = c.About(c.Fact.OWNER, piece)
         if self.scope.game.table_cards:
@@ -201,7 +203,7 @@ def _draw(scope: Scope, node: ast.Draw) -> Statements:
     one = [
         c.Pick(c.Drawable(pile), chance),
         c.Assign(drawn.slot, c.Result()),
-        *to.put(drawn, of, down=node.face_down is not None),
+        *to.put(drawn, of),
     ]
     if node.name:
         scope.names[node.name.text] = Value(Maybe(to.type_of(of)), drawn)

@@ -22,7 +22,7 @@ def check(scope: Scope, node: ast.As) -> Statements:
         raise mistake("hidden-face", tr("a card cannot ask the referee"), node.player.span, hint)
     for line in node.body:
         for each in walk(line, ast.Statement):
-            runs_a_step = isinstance(each, ast.Let) and steps.called(scope, each.value)
+            runs_a_step = isinstance(each, ast.Let) and steps.is_run_by(scope, each)
             if runs_a_step or not isinstance(each, _ALLOWED):
                 hint = tr("set a variable here, and act on it afterwards")
                 message = tr("the referee only looks, and announces with set, gain, lose or say")

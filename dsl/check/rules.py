@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dsl import ast, limits, ops
 from dsl import code as c
-from dsl.check import binders, expressions, messages, secrets, streams, table
+from dsl.check import binders, expressions, messages, secrets, streams, table, whereabouts
 from dsl.check.game import Game
 from dsl.check.scope import Eye, Scope
 from dsl.check.symbols import KeywordSymbol, Origin, RuleSymbol, Signature
@@ -135,6 +135,7 @@ def use(scope: Scope, rule: RuleSymbol, given: Sequence[Checked], span: Span) ->
     for position, each in enumerate(given):
         assert isinstance(each, Value)
         secrets.passing(scope, each.type, Passed(rule.name, position), span)
+        whereabouts.note_question(scope, each.type, Passed(rule.name, position))
         arguments.append(each.code)
     secrets.consulting(scope, rule.name, span)
     if scope.eye is not Eye.REFEREE:

@@ -85,6 +85,10 @@ class _Scenario:
 
     def check(self) -> p.Scenario:
         node = self.node
+        for position, seat in enumerate(self.seats):
+            for earlier in self.seats[:position]:
+                if earlier.name.text == seat.name.text:
+                    raise self.game.duplicate(seat.name.text, earlier.span, seat.name.span)
         armies = tuple(
             selectors.army(self._scope(), seat.army) if seat.army else None for seat in self.seats
         )
@@ -180,7 +184,7 @@ class _Scenario:
         elif isinstance(node, ast.Not):
             yield from self._probes(node.operand)
         elif isinstance(node, ast.Test) and node.subject:
-            if steps.called(self._scope(), node.subject):
+            if steps.named_as_value(self._scope(), node.subject):
                 return
             part = (
                 node.right

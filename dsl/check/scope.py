@@ -48,7 +48,6 @@ class Scope:
     shown: dict[str, bool] = Factory(dict)
     step: StepSymbol | None = None
     gives: Type | None = None
-    in_loop: bool = False
     in_rule: bool = False
     # While the options of a choice are checked: who chooses, if that may not be `you`.
     chooser: c.Expr | None = None

@@ -50,7 +50,7 @@ def contents(
     zone = game.zones[index]
     secrets.touch(scope, zone, span)
     noun = next((k.name for k in game.kinds if k.family == zone.kinds), "piece")
-    element = Piece(zone.kinds, noun, secrets.secrecy_of(scope, zone, holder))
+    element = Piece(zone.kinds, noun, secrets.secrecy_of(scope, zone, holder), zone.in_play)
     holders = {Holder.TABLE: 1, Holder.PLAYER: game.players}.get(zone.holder, game.capacity)
     open_holders = 1 if holder else holders
     open_places = len(zone.place.names) if zone.place and not place else 1
@@ -104,7 +104,7 @@ def of_kind(scope: Scope, stream: Stream, kind: Piece, span: Span) -> Stream:
         return stream
     item = scope.locals.new()
     kept = streams.where(stream, item, is_of(scope, Value(found, item), kind.kinds, span))
-    return evolve(kept, element=Piece(found.kinds & kind.kinds, kind.name, found.secrecy))
+    return evolve(kept, element=evolve(found, kinds=found.kinds & kind.kinds, name=kind.name))
 
 
 def in_play(scope: Scope, kind: Piece, place: Value | None, span: Span) -> Stream:
@@ -119,6 +119,7 @@ def in_play(scope: Scope, kind: Piece, place: Value | None, span: Span) -> Strea
     if not parts:
         hint = tr("say which zone is meant, as in: cards in your hand")
         raise mistake("never-in-play", tr("no zone in play holds {kind}", kind=kind), span, hint)
+    kind = evolve(kind, in_play=True)
     if len(parts) > _FEW_ZONES:
         return streams.listing(scope.locals, kind, parts, c.NO_SITE)
     return streams.joined(kind, parts)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
-
 from dsl import ast, ops
 from dsl import code as c
 from dsl import program as p
@@ -100,7 +98,7 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
             raise mistake("misplaced", tr("this 'otherwise' follows no 'if'"), node.span)
         case ast.ForEach() | ast.Repeat() | ast.While() | ast.EachPlayer() | ast.TakeTurns():
             return _loop(scope, node)
-        case ast.As(player=ast.Name(text="referee")) if not scope.knows("referee"):
+        case ast.As(player=ast.Name(text="referee") as name) if not access.is_value(scope, name):
             return referee.check(scope, node)
         case ast.As():
             before: Statements = []
@@ -170,7 +168,6 @@ def forever(scope: Scope, span: Span, body: Statements) -> c.Stmt:
 def _loop(
     scope: Scope, node: ast.ForEach | ast.Repeat | ast.While | ast.EachPlayer | ast.TakeTurns
 ) -> Statements:
-    inside = evolve(scope.inner(), in_loop=True)
     if isinstance(node, ast.ForEach):
         domain = binders.domain(scope, node.binder)
         name = node.binder.name.text
@@ -178,19 +175,19 @@ def _loop(
             scope,
             domain,
             node.span,
-            lambda item: block(inside, node.body, **{name: Value(domain.element, item)}),
+            lambda item: block(scope, node.body, **{name: Value(domain.element, item)}),
         )
     if isinstance(node, ast.Repeat) and node.times:
         count = expressions.number(scope, node.times)
-        return times(scope, count, node.span, block(inside, node.body))
+        return times(scope, count, node.span, block(scope, node.body))
     if isinstance(node, ast.Repeat | ast.While):
         going = _test(scope, node.condition if isinstance(node, ast.While) else None)
         leave = ops.when(ops.negate(going), [c.Break()])
-        return [forever(scope, node.span, leave + block(inside, node.body))]
+        return [forever(scope, node.span, leave + block(scope, node.body))]
     first = expressions.typed(scope, node.first, PLAYER).code if node.first else ops.ZERO
     seat = scope.locals.new()
     player = Value(PLAYER, seat)
-    turn = block(inside, node.body, you=player, player=player)
+    turn = block(scope, node.body, you=player, player=player)
     if isinstance(node, ast.EachPlayer):
         body = ops.when(selectors.is_in_game(scope, seat), turn)
         seats = scope.locals.new(is_list=True)
@@ -208,7 +205,7 @@ def _loop(
 
 
 def _let(scope: Scope, node: ast.Let) -> Statements:
-    if steps.called(scope, node.value):
+    if steps.is_run_by(scope, node):
         run, result = steps.call(scope, node.value)
         if result is None:
             raise mistake("wrong-type", tr("this gives no result"), node.value.span)
@@ -243,11 +240,7 @@ def _leave(scope: Scope, node: ast.Give | ast.Stop | ast.EndPhase) -> Statements
             hint = tr("say so in its heading, as in: step roll gives number:")
             raise mistake("misplaced", tr("this step has no result to give"), node.span, hint)
         return [c.Return(expressions.typed(scope, node.value, scope.gives).code)]
-    if node.word == "stop repeating" and not scope.in_loop:
-        raise mistake("misplaced", tr("nothing is being repeated here"), node.span)
-    if node.word == "do nothing":
-        return []
-    return [c.Return(steps.default_result(scope.gives)) if node.word == "stop" else c.Break()]
+    return [c.Return(steps.default_result(scope.gives))] if node.word == "stop" else []
 
 
 def _say(scope: Scope, node: ast.Say) -> Statements:

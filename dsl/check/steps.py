@@ -32,9 +32,6 @@ def declare(game: Game) -> None:
     for node, origin in game.declarations(ast.Procedure):
         with game.attempt(node.name):
             game.claim("rule", node.name.text, node.name.span)
-            if node.name.text == "stop" and not node.parameters:
-                message = tr("{name} is already a statement of the language", name=node.name.text)
-                raise mistake("duplicate", message, node.name.span)
             result = binders.named_type(game, node.gives) if node.gives else None
             step = add(game, node, node.sort, binders.parameters(game, node.parameters), origin)
             step.result = result and optional(result)
@@ -99,6 +96,20 @@ def called(scope: Scope, node: ast.Expr) -> StepSymbol | None:
     return parts and scope.game.steps.get(parts[0].text)
 
 
+def named_as_value(scope: Scope, node: ast.Expr) -> StepSymbol | None:
+    """As `called`, but where a value may stand, so that a local name hides the step."""
+    return None if isinstance(node, ast.Name) and scope.knows(node.text) else called(scope, node)
+
+
+def is_run_by(scope: Scope, node: ast.Let) -> bool:
+    """A step with no result leaves its name to a value, such as a variable `turn`."""
+    step = named_as_value(scope, node.value)
+    if step is None or step.result:
+        return step is not None
+    name = ast.Name(node.value.span, step.name)
+    return not (access.is_property(scope, name) or access.is_value(scope, name))
+
+
 def call(scope: Scope, node: ast.Expr) -> tuple[Statements, Type | None]:
     step, arguments = _resolve(scope, node)
     note_call(scope, step, node.span)
@@ -124,7 +135,7 @@ def _resolve(scope: Scope, node: ast.Expr) -> tuple[StepSymbol, tuple[c.Expr, ..
     game = scope.game
     parts = access.call_parts(access.plain(scope, node))
     step = called(scope, node)
-    if parts and step is None and not access.is_property(scope, parts[0].text):
+    if parts and step is None and not access.is_property(scope, parts[0]):
         raise game.unknown("step", parts[0], game.steps)
     if parts is None or step is None:
         message = tr("{text} is a value, and nothing is done with it", text=game.excerpt(node.span))

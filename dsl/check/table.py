@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from dsl import ast, limits
 from dsl import code as c
-from dsl.check import binders, expressions, geometry, secrets
+from dsl.check import binders, built_in, expressions, geometry, secrets
 from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import CardSymbol, KindSymbol, Signature
@@ -137,10 +137,10 @@ def _grid(scope: Scope, node: ast.Grid) -> None:
     geometry.declare(game, place)
     # With two grids, a name such as a1 is the first one's.
     for number, name in enumerate(names):
-        game.constants.setdefault(name, Value(place, c.Const(number)))
+        built_in.offer_constant(game, name, Value(place, c.Const(number)))
     game.types.setdefault("edge", geometry.EDGE)
     for number, edge in enumerate(geometry.EDGE.names):
-        game.constants.setdefault(edge, Value(geometry.EDGE, c.Const(number)))
+        built_in.offer_constant(game, edge, Value(geometry.EDGE, c.Const(number)))
 
 
 def _track(scope: Scope, node: ast.Track) -> None:
@@ -248,6 +248,8 @@ def _field_property(game: Game, name: str) -> None:
 def add_property(game: Game, name: str, signature: Signature) -> None:
     """Two properties may share a name if their arguments tell them apart."""
     assert signature.declared
+    if not signature.parameters and (earlier := game.declared.get(("constant", name))):
+        raise game.duplicate(name, earlier, signature.declared)
     for other in game.properties.get(name, ()):
         same_count = len(other.parameters) == len(signature.parameters)
         if same_count and all(map(fits, other.parameters, signature.parameters)):

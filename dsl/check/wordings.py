@@ -41,6 +41,7 @@ def check(game: Game) -> None:
 def _mentioned(game: Game) -> Iterator[str]:
     """Every name, text and clause number of the rule files, and each value and card made."""
     yield from (*_BUILT_IN, *game.constants, *game.keywords, *game.cards_named)
+    yield from (name for of in game.types.values() if isinstance(of, Values) for name in of.names)
     for file in game.files.values():
         for sense in file.senses.values():
             yield from (sense, *CLAUSE_NUMBER.findall(sense))

@@ -7,6 +7,7 @@ from typing import Protocol
 from dsl import ast, limits
 from dsl.diagnostics import Diagnostic, Mistake
 from dsl.source import Source
+from dsl.syntax import reserved
 from dsl.syntax.builder import build
 from dsl.syntax.reader import Reader
 from dsl.syntax.tokens import Line, split_lines
@@ -76,6 +77,7 @@ def _read(source: Source) -> tuple[ast.File, tuple[Diagnostic, ...]]:
             break
         if declaration := _parse_block(block, diagnostics, lost):
             declarations.append(declaration)
+            diagnostics += reserved.misused(declaration)
     lost_words = frozenset(word for line in lost for word in _perhaps_declared(line))
     return ast.File(source, tuple(declarations), senses, lost_words), tuple(diagnostics)
 

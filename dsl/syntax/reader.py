@@ -1,9 +1,11 @@
 """Decides which terminal of the grammar each word of a top-level block is.
 
-No word is reserved. A word is tried as the longest keyword that the parser can take there, and last
-as a name; if the clause then cannot be read to its end, the next reading is tried.
+A word is tried as the longest keyword that the parser can take there, and then as a name; if the
+clause cannot be read to its end, the next reading is tried. Those that take a joining word for a
+name come after all others, and mostly serve to say that it cannot be one.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from dsl import limits
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.syntax import advice
 from dsl.syntax.grammar import Stack, grammar
+from dsl.syntax.reserved import JOINING, PLACE_SLOTS
 from dsl.syntax.tokens import Line, Word, plain_form
 from dsl.words import figure, tr
 
@@ -93,7 +96,7 @@ class Reader:
     def _clause(self) -> _Progress:
         """If no reading works, the mistake is where the one that came furthest stopped."""
         furthest = _Progress(self.first_row, 0, self.stack, 0, ())
-        pending = [furthest]
+        pending = deque([furthest])
         words = self._enter(self.first_row, 0)
         tries = 0
         while pending and tries < _TRIES_A_WORD * words:
@@ -104,7 +107,8 @@ class Reader:
             if at[:2] > furthest[:2]:
                 furthest = at
             if at.next_word < len(self.lines[at.row].words):
-                pending += reversed(self._after_word(at))
+                for each in reversed(self._after_word(at)):
+                    (pending.appendleft if self._is_last_resort(each) else pending.append)(each)
             elif ending := self._ending(at):
                 if stack := self.grammar.after(at.stack, ending):
                     end = Lexeme(ending, "", at.lexemes[-1].span)
@@ -118,6 +122,13 @@ class Reader:
         raise Mistake(
             advice.unexpected(rest[0] if rest else None, lines, furthest.stack, self.stack)
         )
+
+    def _is_last_resort(self, at: _Progress) -> bool:
+        terminal, text, _ = at.lexemes[-1]
+        # A block's second word is what it declares, as in `term may:`.
+        if terminal != "NAME" or text not in JOINING or at[:2] == (0, 2):
+            return False
+        return not (text in PLACE_SLOTS and _is_called(self.lines[at.row].words, at.next_word - 1))
 
     def _enter(self, row: int, words: int) -> int:
         """Takes a line into a clause of so many words, and gives the new count."""
@@ -173,20 +184,14 @@ class Reader:
             run = words[index + 1 : index + len(spelling)]
             if [plain_form(each.text) for each in run if each.sort != "text"] == spelling[1:]:
                 yield terminal, len(spelling)
-        # Or else `gain if rich` would gain so many `rich` as `if` stands for.
-        is_condition = word.sort == "name" and word.text == "if" and _is_name(words, index + 1)
-        if word.sort in _TERMINALS and not (is_call or is_condition):
+        if word.sort in _TERMINALS and not is_call:
             yield _TERMINALS[word.sort], 1
-
-
-def _is_name(words: Sequence[Word], index: int) -> bool:
-    return index < len(words) and words[index].sort == "name"
 
 
 def _is_called(words: Sequence[Word], index: int) -> bool:
     """`remove(card)` is the game's own step, where `remove (card)` is the language's statement."""
     word = words[index]
-    if word.sort != "name" or word.text == "not" or index + 1 == len(words):
+    if word.sort != "name" or index + 1 == len(words):
         return False
     following = words[index + 1]
     touches = following.span.column == word.span.end_column
