@@ -23,8 +23,7 @@ from dsl.diagnostics import Diagnostic
 from dsl.program import Settings
 from dsl.source import quoted
 from dsl.text.cards import read_cards
-from dsl.text.phrases import Misreading
-from dsl.text.reader import Unknown
+from dsl.text.misreadings import Misreading, Unknown
 from dsl.text.readers import Readers
 
 WORDS_AROUND = 4

@@ -42,8 +42,7 @@ from dsl.diagnostics import Mistake
 from dsl.formatting import format_source
 from dsl.source import Source
 from dsl.text import advice, comparison, examples, rendering
-from dsl.text.phrases import Misreading
-from dsl.text.reader import Unknown
+from dsl.text.misreadings import Misreading, Unknown
 from dsl.text.readers import Readers
 
 ROOT = Path(__file__).resolve().parent.parent

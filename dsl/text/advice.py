@@ -11,10 +11,11 @@ from attrs import evolve
 
 from dsl.diagnostics import nearest
 from dsl.text.examples import example, plain_speaker, understood
+from dsl.text.misreadings import Misreading, Unknown
 from dsl.text.patterns import Gap, Pattern, Word, leaves
 from dsl.text.phrasebook import Phrasebook
-from dsl.text.phrases import KEYWORD, TEXT, Misreading, Phrase
-from dsl.text.reader import LONGEST_TEXT, Reader, Unknown
+from dsl.text.phrases import KEYWORD, TEXT, Phrase
+from dsl.text.reader import LONGEST_TEXT, Reader
 from dsl.text.rendering import Renderer
 from dsl.text.tokens import STOP, Token, key_of
 from dsl.words import tr

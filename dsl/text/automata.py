@@ -122,9 +122,11 @@ class Automata:
             return
         part, following = pattern[0], then.after(pattern[1:])
         may_be_skipped = False
-        if isinstance(part, Word):
-            may_be_skipped = part.forms[0] in self.tongue.unspoken
-            for key in () if may_be_skipped else part.keys:
+        if isinstance(part, Word) and part.keys[0] in self.tongue.parts:
+            words = (Word((each,)) for each in self.tongue.parts[part.keys[0]])
+            self.add(exits, tuple(words), following)
+        elif isinstance(part, Word):
+            for key in part.keys:
                 exits.step(key, following)
         elif isinstance(part, Gap):
             self._add_gap(exits, part, following)
@@ -133,7 +135,9 @@ class Automata:
             for option in part.options:
                 self.add(exits, option, following)
         else:
-            may_be_skipped = part == Comma(required=False) or isinstance(then.owner, Form)
+            may_be_skipped = isinstance(then.owner, Form) or (
+                isinstance(part, Comma) and not part.required
+            )
             exits.free.append((part, following))
         if may_be_skipped:
             exits.absorb(following.exits)
@@ -152,13 +156,13 @@ class Automata:
             if term.sign:
                 exits.step(term.sign, then)
             return
-        if gap.form in owner.places:
-            then = State(self, owner, (), then, (owner.places[gap.form], term))
+        counted = (owner.places[gap.form], term) if gap.form in owner.places else None
         if not gap.marks:
-            exits.step(Form(gap.name, "").keys[0], then)
+            reached = State(self, owner, (), then, counted) if counted else then
+            exits.step(Form(gap.name, "").keys[0], reached)
         for label in forms if gap.marks else ():
-            marked = then.after((Mark(label),) if label in gap.marks else ())
-            exits.step(Form(gap.name, label).keys[1], marked)
+            marks = (Mark(label),) if label in gap.marks else ()
+            exits.step(Form(gap.name, label).keys[1], State(self, owner, marks, then, counted))
 
     def corners(self, sort: str) -> frozenset[str]:
         """The sorts that a phrase of this sort may start with, itself included."""

@@ -13,8 +13,9 @@ from dsl.link import Linked
 from dsl.program import Gloss
 from dsl.text import advice, clauses, comparison, icons, phrasebook
 from dsl.text.expansion import Place
-from dsl.text.phrases import KEYWORD, Misreading
-from dsl.text.reader import Reader, Understood, Unknown
+from dsl.text.misreadings import Misreading, Unknown
+from dsl.text.phrases import KEYWORD
+from dsl.text.reader import Reader, Understood
 from dsl.text.readers import Readers
 from dsl.text.rendering import render
 from dsl.text.tongues import TONGUES
@@ -187,10 +188,8 @@ class _Work:
         first = texts[0]
         for other in texts[1:]:
             if clauses.shape(other.understood.lines) != clauses.shape(first.understood.lines):
-                book = first.reader.book
-                spoken = language() if language() in book.languages else first.reader.language
                 hint = "\n   ".join(
-                    f"{each.wording.language.text}: {render(book, each.understood.reading, spoken)}"
+                    f"{each.wording.language.text}: {first.reader.said(each.understood.reading)}"
                     for each in (first, other)
                 )
                 message = tr("this card's two texts do not mean the same")

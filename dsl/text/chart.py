@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from dsl.text.automata import Automata, Call, State
 from dsl.text.lexicon import Found, Lexicon
+from dsl.text.misreadings import TooTangled
 from dsl.text.outlooks import outlook
 from dsl.text.patterns import Mark
-from dsl.text.phrases import VALUES, Misreading, Phrase, Reading, Term
+from dsl.text.phrases import Phrase, Term
+from dsl.text.readings import VALUES, Reading
 from dsl.text.tokens import Token
-from dsl.words import tr
 
 # How many steps one text may take: a few tenths of a second, and fifty times a usual card's.
 _STEPS = 40_000
@@ -23,7 +24,7 @@ Complete = Callable[[Phrase, dict[int, Reading], int, int], Reading | None]
 
 
 class Count(NamedTuple):
-    """A term that should agree with a number, and the token that it ends with."""
+    """A term of one word that should agree with a number, and which token it is."""
 
     number: Reading
     term: Term
@@ -111,7 +112,7 @@ class Chart:
         while items or done:
             self.steps += 1
             if self.steps > _STEPS:
-                raise too_tangled(self.tokens[-1].end)
+                raise TooTangled(self.tokens[-1].end)
             entry: _Item | Result = items.pop() if items else done.pop()
             key = entry[:4]
             if key in costs and costs[key] <= entry[4]:
@@ -150,9 +151,6 @@ class Chart:
 
     def _step(self, item: _Item, at: int) -> None:
         state, origin, filled, marks, cost, counts = item
-        if state.counted and (number := dict(filled).get(state.counted[0])):
-            counts = (*counts, Count(number, state.counted[1], at - 1))
-            item = item._replace(counts=counts)
         exits, starts = state.exits, self.outlooks[at].starts
         for call in exits.calls:
             if call.sort in starts:
@@ -162,7 +160,8 @@ class Chart:
             self._next_keys.update(exits.steps)
         for key, end in self.keys[at] if exits.steps and not is_last else ():
             for then in exits.steps.get(key, ()):
-                self._add(_Item(then, origin, filled, marks, cost, counts), end)
+                more = _count(then, filled, at) if then.counted and end == at + 1 else ()
+                self._add(_Item(then, origin, filled, marks, cost, counts + more), end)
         for part, then in exits.free:
             if isinstance(part, Mark):
                 marked = None if marks is None else marks | {part.name}
@@ -201,10 +200,10 @@ class Chart:
         self.items[at].append(_Item(call.then, item.origin, filled, marks, cost, counts))
 
 
-def too_tangled(length: int) -> Misreading:
-    message = tr("this text can be read in too many ways")
-    hint = tr("split it into shorter sentences")
-    return Misreading("ambiguous", message, 0, length, hint, final=True)
+def _count(state: State, filled: Filled, token: int) -> tuple[Count, ...]:
+    assert state.counted
+    slot, term = state.counted
+    return tuple(Count(number, term, token) for at, number in filled if at == slot)
 
 
 def _sort(state: State) -> str | None:

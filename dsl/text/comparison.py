@@ -6,7 +6,8 @@ from attrs import frozen
 
 from dsl import ast
 from dsl.text.chart import scan
-from dsl.text.phrases import KEYWORD, NUMBER, Misreading
+from dsl.text.misreadings import Misreading
+from dsl.text.phrases import KEYWORD, NUMBER
 from dsl.text.reader import LONGEST_TEXT, Reader
 from dsl.trees import walk
 from dsl.words import tr

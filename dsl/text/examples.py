@@ -9,21 +9,21 @@ from contextlib import suppress
 from attrs import evolve, frozen
 
 from dsl.diagnostics import Mistake
-from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word, leaves
+from dsl.text.misreadings import Misreading
+from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word
 from dsl.text.phrases import (
     BUILT_IN,
     KEYWORD,
+    NO_PHRASE,
     NUMBER,
     SENTENCE,
     TEXT,
-    VALUES,
-    Misreading,
     Phrase,
-    Reading,
     Role,
     Term,
 )
 from dsl.text.reader import Reader, Understood
+from dsl.text.readings import VALUES, Reading
 from dsl.text.rendering import Renderer, as_sentences, render
 from dsl.text.tongues import TONGUES
 
@@ -139,7 +139,6 @@ class _Saying:
         self.room = room
         self.form = form
         self.through = through
-        self.names = [slot.name for slot in phrase.slots]
         self.given: dict[int, Reading] = {}
         self.marks: set[str] = set()
 
@@ -149,15 +148,15 @@ class _Saying:
             if isinstance(part, Word):
                 yield part.forms[speaker._pick(part.forms)]
             elif isinstance(part, Comma):
-                yield ","
+                yield part.sign
             elif isinstance(part, Mark):
                 self.marks.add(part.name)
             elif isinstance(part, Choice):
                 option = part.options[speaker._pick(part.options)]
-                has_slot = any(isinstance(e, Gap) and e.name in self.names for e in leaves(option))
+                has_slot = self.phrase.has_slot_in(option)
                 if not part.optional or has_slot != bool(speaker._pick("ab")):
                     yield from self.pattern(option)
-            elif part.name in self.names:
+            elif part.name in self.phrase.places:
                 yield from self._slot(part)
             else:
                 term, form = speaker.book.terms[part.name], self._form(part)
@@ -165,11 +164,7 @@ class _Saying:
                 yield from self._term(term, form)
 
     def _form(self, gap: Gap) -> str:
-        if gap.form not in self.names:
-            return gap.form or self.form
-        count = self.given.get(self.names.index(gap.form or ""))
-        number = count.value if count and isinstance(count.value, int) else 1
-        return self.speaker.reader.lexicon.tongue.count_form(number)
+        return self.speaker.renderer.form_of(gap, self.phrase, self.given, self.form)
 
     def _term(self, term: Term, form: str) -> Iterator[str]:
         forms = term.forms.get(self.speaker.reader.language, {})
@@ -178,18 +173,17 @@ class _Saying:
         elif not forms:
             raise _Stuck
         else:
-            inner = _Saying(self.speaker, Phrase(""), 0, form, ())
+            inner = _Saying(self.speaker, NO_PHRASE, 0, form, ())
             yield from inner.pattern(forms.get(form, forms[""]))
 
     def _slot(self, gap: Gap) -> Iterator[str]:
-        at = self.names.index(gap.name)
+        at = self.phrase.places[gap.name]
         sort = self.phrase.slots[at].sort
         through: Sequence[Phrase] = ()
         if self.through and self.through[0].sort == sort:
             through, self.through = self.through, ()
-        inherits = gap.form or sort == self.phrase.sort or self.phrase.role is not Role.FILTER
         # A mark may come from a term's form, so the forms of those names are tried too.
-        for form in (self._form(gap) if inherits else "", *sorted(gap.marks), "", ""):
+        for form in (self._form(gap), *sorted(gap.marks), "", ""):
             said = self.speaker._sort(sort, self.room, form, through)
             if gap.admits(said.marks):
                 self.given[at] = said.reading

@@ -13,7 +13,9 @@ from attrs import frozen
 from dsl import ast
 from dsl.diagnostics import Span, mistake
 from dsl.text import clauses
-from dsl.text.phrases import JOINED, KEYWORD, Misreading, Reading, Role
+from dsl.text.misreadings import Misreading, OutOfReach
+from dsl.text.phrases import KEYWORD, Role
+from dsl.text.readings import JOINED, Reading
 from dsl.words import tr
 
 Place = Callable[[int, int], Span]
@@ -51,19 +53,8 @@ def expand(reading: Reading, text: str, place: Place) -> tuple[ast.Node, ...]:
         raise Misreading("never-acts", message, chosen.start, chosen.end, hint)
     if lost := clauses.out_of_reach(lines, expander.local_names, set()):
         pronoun = expander.pronouns.get(lost.text, reading)
-        raise too_far(pronoun, text)
+        raise OutOfReach(text, pronoun.start, pronoun.end)
     return tuple(map(clauses.pinned, lines))
-
-
-def too_far(pronoun: Reading, text: str) -> Misreading:
-    words = text[pronoun.start : pronoun.end]
-    message = tr('it is not clear what "{words}" stands for', words=words)
-    hint = tr("what it points back at belongs to another effect")
-    return OutOfReach("unclear-pronoun", message, pronoun.start, pronoun.end, hint)
-
-
-class OutOfReach(Misreading):
-    """A pronoun has an antecedent, but cannot be made to mean it."""
 
 
 class _Expander:

@@ -13,7 +13,7 @@ from dsl.diagnostics import Mistake, mistake
 from dsl.text.tokens import key_of
 from dsl.words import tr
 
-_PART = re.compile(r"\{[^{}]*\}|#\w+|(?:[^\W\d_]|['~/])+|[0-9]+|\S")
+_PART = re.compile(r"\{[^{}]*\}|#\w+|(?:[^\W\d_]|['~/])+|[0-9]+|(?!(?<=[^\W\d])-[^\W\d])\S")
 _GAP = re.compile(r"\{(\w+)((?:[#!]\w+)*)(?::(\w+))?\}")
 _MARKS = re.compile(r" ?[#!]\w+|:\w+(?=\})")
 
@@ -55,6 +55,9 @@ class Mark:
 
 @frozen
 class Comma:
+    """It matches any pause, and is said as `sign`."""
+
+    sign: str
     required: bool
 
 
@@ -106,8 +109,8 @@ def _single(part: str) -> Part | None:
         return Gap(gap[1], marks, barred, gap[3])
     if part[0] in "()[]{}|":
         return None
-    if part in ",;":
-        return Comma(required=part == ";")
+    if part in ",;:":
+        return Comma(part.replace(";", ","), required=part == ";")
     if part[0] == "#":
         return Mark(part[1:])
     if "~" in part:

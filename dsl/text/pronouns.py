@@ -7,8 +7,9 @@ it is the only fitting mention earlier in the same sentence, or in the last sent
 from attrs import evolve
 
 from dsl import ast
+from dsl.text.misreadings import Misreading, UnclearPronoun
 from dsl.text.phrasebook import Phrasebook
-from dsl.text.phrases import JOINED, Misreading, Reading, make
+from dsl.text.readings import JOINED, Reading, make
 from dsl.words import tr
 
 
@@ -110,14 +111,11 @@ class _Resolver:
         return Reading(usual, (), None, words.start, words.end, antecedent)
 
     def _unclear(self, pronoun: Reading, found: list[Reading]) -> Misreading:
-        message = tr('it is not clear what "{words}" stands for', words=self.words(pronoun))
         hint = tr("say what is meant, instead of pointing back at it")
         if len(found) > 1:
             first, second = map(self.words, found[:2])
             hint = tr('it could be "{first}" or "{second}"', first=first, second=second)
-        return Misreading(
-            "unclear-pronoun", message, pronoun.start, pronoun.end, hint, final=bool(found)
-        )
+        return UnclearPronoun(self.text, pronoun.start, pronoun.end, hint, final=bool(found))
 
 
 def _is_nothing(mention: Reading) -> bool:

@@ -12,7 +12,8 @@ from dsl.program import Layer
 from dsl.source import Source
 from dsl.text import phrasebook
 from dsl.text.lexicon import Lexicon
-from dsl.text.reader import Parser, Reader
+from dsl.text.parser import Parser
+from dsl.text.reader import Reader
 from dsl.text.tongues import TONGUES
 from dsl.trees import children
 

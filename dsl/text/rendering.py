@@ -1,33 +1,23 @@
 """Says a reading in standard sentences: the first wording of each phrase, and of each choice."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from dsl.text.patterns import Choice, Comma, Gap, Pattern, Word, leaves
+from dsl.text.patterns import Choice, Comma, Gap, Pattern, Word
 from dsl.text.phrasebook import Phrasebook
-from dsl.text.phrases import (
-    JOINED,
-    KEYWORD,
-    NAME,
-    SENTENCE,
-    TEXT,
-    Phrase,
-    Reading,
-    Role,
-    Term,
-    make,
-)
-from dsl.text.tongues import TONGUES
+from dsl.text.phrases import KEYWORD, NAME, NO_PHRASE, SENTENCE, TEXT, Phrase, Role, Term
+from dsl.text.readings import JOINED, Reading, make
+from dsl.text.tongues import COUNT_FORMS, TONGUES
 
-_FIXES = (
-    (re.compile(r"([+-]) (?=\d)"), r"\1"),
-    (re.compile(r"(?<=\d) \+(?!\d)"), "+"),
-    (re.compile(r" (?=[,.])"), ""),
-    (re.compile(r",+(?=[,.])"), ""),
-    (re.compile(r"\b(face) (up|down)\b"), r"\1-\2"),
-    (re.compile(r"\ba(?= (?!uni)[aeiouAEIOU])"), "an"),
+_SPACING = (
+    (r"([+-]) (?=\d)", r"\1"),
+    (r"(?<=\d) \+(?!\d)", "+"),
+    (r" (?=[,:.\]])|(?<=\[) ", ""),
+    (r"[,:]+(?=[,:.])", ""),
 )
+# An amount without a number takes the form that this one does.
+_SOME = 5
 _SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
 
 
@@ -38,8 +28,8 @@ def render(book: Phrasebook, reading: Reading, language: str) -> str:
 
 def as_sentences(words: Sequence[str], language: str) -> str:
     text = " ".join(words) + "."
-    for pattern, replacement in _FIXES[: None if language == "en" else -2]:
-        text = pattern.sub(replacement, text)
+    for pattern, replacement in (*_SPACING, *TONGUES[language].spellings):
+        text = re.sub(pattern, replacement, text)
     return _SENTENCE_START.sub(lambda letter: letter[0].upper(), text)
 
 
@@ -47,6 +37,7 @@ class Renderer:
     def __init__(self, book: Phrasebook, language: str) -> None:
         self.book = book
         self.language = language
+        self.tongue = TONGUES[language]
 
     def words(self, reading: Reading, sort: str, form: str) -> Iterator[str]:
         phrase, children = reading.phrase, reading.children
@@ -57,13 +48,18 @@ class Renderer:
             phrase = self._joiner(sort, children)
             children = (children[0], make(JOINED, children[1:], 0, 0))
         wordings = phrase.patterns.get(self.language) or next(iter(phrase.patterns.values()))
-        yield from self._pattern(wordings[0], phrase, children, form)
+        yield from self._pattern(wordings[0], phrase, dict(enumerate(children)), form)
 
     def _value(self, reading: Reading, form: str) -> str:
         text = str(reading.value)
         term = self.book.terms.get(text)
-        if reading.phrase.sort == KEYWORD and term and form in term.forms.get(self.language, ()):
-            return " ".join(self.term(term, form)) if form else text.replace("_", " ")
+        if (
+            reading.phrase.sort == KEYWORD
+            and form
+            and term
+            and form in term.forms.get(self.language, ())
+        ):
+            return " ".join(self.term(term, form))
         return f'"{text}"' if reading.phrase.sort == NAME else text.replace("_", " ")
 
     def _joiner(self, sort: str, items: Sequence[Reading]) -> Phrase:
@@ -91,46 +87,48 @@ class Renderer:
         return sorts
 
     def _pattern(
-        self, pattern: Pattern, phrase: Phrase | None, children: Sequence[Reading], form: str
+        self, pattern: Pattern, phrase: Phrase, given: Mapping[int, Reading], form: str
     ) -> Iterator[str]:
-        names = [slot.name for slot in phrase.slots] if phrase else []
         for part in pattern:
             if isinstance(part, Word):
                 yield part.forms[0]
             elif isinstance(part, Comma):
-                yield ","
+                yield part.sign
             elif isinstance(part, Choice):
-                gaps = {each.name for each in leaves(part.options[0]) if isinstance(each, Gap)}
-                if not part.optional or gaps.intersection(names):
-                    yield from self._pattern(part.options[0], phrase, children, form)
+                if not part.optional or phrase.has_slot_in(part.options[0]):
+                    yield from self._pattern(part.options[0], phrase, given, form)
             elif isinstance(part, Gap):
-                wanted = self._form(part.form, names, children) or form
-                if phrase and part.name in names:
-                    at = names.index(part.name)
-                    sort = phrase.slots[at].sort
-                    # A case reaches into a phrase's head, but not into what it says of the head.
-                    inherits = part.form or sort == phrase.sort or phrase.role is not Role.FILTER
-                    yield from self.words(children[at], sort, wanted if inherits else "")
-                else:
+                wanted = self.form_of(part, phrase, given, form)
+                if (at := phrase.places.get(part.name)) is None:
                     yield from self.term(self.book.terms[part.name], wanted)
+                else:
+                    yield from self.words(given[at], phrase.slots[at].sort, wanted)
 
-    def _form(self, form: str | None, names: list[str], children: Sequence[Reading]) -> str | None:
-        if form not in names:
-            return form
-        count = children[names.index(form or "")].value
-        return TONGUES[self.language].count_form(count if isinstance(count, int) else 5)
+    def form_of(self, gap: Gap, phrase: Phrase, given: Mapping[int, Reading], form: str) -> str:
+        """In which to say a slot or a term, of a phrase that is said in that `form`."""
+        if gap.form in phrase.places:
+            counted = given.get(phrase.places[gap.form])
+            values = [each.value for each in counted.walk()] if counted else [1]
+            numbers = [each for each in values if isinstance(each, int)]
+            return self.tongue.count_form(numbers[-1] if numbers else _SOME)
+        if phrase.role is Role.FILTER:
+            # A form reaches into a phrase's head, but not into what it says of the head.
+            is_aside = phrase.places.get(gap.name) not in (None, phrase.narrowed)
+            return gap.form or ("" if is_aside else form)
+        is_recounted = form in COUNT_FORMS and gap.form in COUNT_FORMS
+        return form if is_recounted else gap.form or form
 
     def term(self, term: Term, form: str) -> Iterator[str]:
         return iter([term.sign]) if term.sign else self.spelling(term, form)
 
     def spelling(self, term: Term, form: str) -> Iterator[str]:
         if forms := term.forms.get(self.language):
-            yield from self._pattern(forms.get(form, forms[""]), None, (), form)
+            yield from self._pattern(forms.get(form, forms[""]), NO_PHRASE, {}, form)
 
     def bracketed(self, reading: Reading) -> str:
         """With brackets that show what belongs together, for two readings that sound alike."""
         words = list(_Bracketing(self.book, self.language).words(reading, TEXT, ""))
-        return as_sentences(words, self.language).replace("[ ", "[").replace(" ]", "]")
+        return as_sentences(words, self.language)
 
 
 class _Bracketing(Renderer):

@@ -57,11 +57,16 @@ def split(text: str, tongue: Tongue, signs: Mapping[str, str]) -> list[Token]:
         )
         if sort == "pause":
             pause = True
-        elif not (sort == "space" or ends_nothing or key in tongue.unspoken):
-            tokens.append(Token(key, written, match.start(), match.end(), pause))
-            pause = False
+        elif not (sort == "space" or ends_nothing):
+            for each in tongue.parts.get(key, (key,)):
+                tokens.append(Token(each, written, match.start(), match.end(), pause))
+                pause = False
     return tokens[:-1] if tokens and tokens[-1].key == STOP else tokens
 
 
 def _is_abbreviated(token: Token, rest: str) -> bool:
-    return token.key in ABBREVIATIONS and not rest.lstrip()[:1].isupper()
+    """A word in capitals is a keyword, and need not start a sentence."""
+    following = rest.lstrip()[:2]
+    is_keyword = following.isalpha() and following.isupper()
+    may_end = ABBREVIATIONS.get(token.key)
+    return may_end is not None and (not may_end or is_keyword or not following[:1].isupper())

@@ -1,15 +1,18 @@
-"""What is true of Polish and of English whatever the game. All words here are folded."""
+"""What is true of Polish and of English whatever the game. Words to be read are folded."""
 
 from collections.abc import Callable, Mapping
 
-from attrs import frozen
+from attrs import Factory, frozen
+
+COUNT_FORMS = ("one", "few", "many")
 
 
 @frozen(eq=False)
 class Tongue:
     """`endings` may follow a stem. `softenings` pair a stem's end with what it can turn into.
 
-    `count_form` names the form of a noun after a number. An `unspoken` word carries no meaning.
+    `count_form` names the form of a noun after a number. A word with `parts` is read as those
+    words, if any. `spellings` are patterns in what is said, each with how it is written.
     """
 
     name: str
@@ -17,7 +20,8 @@ class Tongue:
     softenings: tuple[tuple[str, str], ...]
     numbers: Mapping[str, int]
     count_form: Callable[[int], str]
-    unspoken: frozenset[str] = frozenset()
+    parts: Mapping[str, tuple[str, ...]] = Factory(dict)
+    spellings: tuple[tuple[str, str], ...] = ()
 
     def stems(self, word: str) -> list[str]:
         """Each stem that the word may be a form of."""
@@ -82,10 +86,15 @@ ENGLISH = Tongue(
     (),
     _numbers(*_ENGLISH_NUMBERS.split()),
     lambda count: "one" if count == 1 else "few",
-    frozenset(["the"]),
+    {"the": (), "another": ("a", "other")},
+    (
+        (r"\ba other\b", "another"),
+        (r'\ba(?= [\["]*(?i:(?!uni|us[eu]|eu|one\b)[aeiou]|(8|11|18)\b))', "an"),
+        (r"\bface (up|down)\b", r"face-\1"),
+    ),
 )
 
 TONGUES = {tongue.name: tongue for tongue in (POLISH, ENGLISH)}
 
-# A full stop after one of these ends no sentence.
-ABBREVIATIONS = frozenset(["max", "maks", "min", "pkt", "vs"])
+# With whether a full stop after each may also end a sentence.
+ABBREVIATIONS = {"max": True, "maks": True, "min": True, "pkt": True, "vs": False}

@@ -12,7 +12,8 @@ from bulawa.building import link_files
 from bulawa.library import Shelf
 from dsl.text import clauses, examples, pronouns
 from dsl.text.expansion import expand
-from dsl.text.phrases import Misreading, Role
+from dsl.text.misreadings import Misreading
+from dsl.text.phrases import Role
 from dsl.text.reader import nowhere
 from dsl.text.readers import Readers
 from dsl.text.rendering import render
