@@ -115,8 +115,10 @@ def _show_idle(idle: Sequence[Part], added_files: set[str]) -> None:
 
 
 def _idle(part: Part) -> str:
+    if part.is_only_kept:
+        return tr('the card "{name}" never left the place where it starts', name=part.name)
     if part.sort == "card":
-        return tr('the card "{name}" was never played', name=part.name)
+        return tr('the card "{name}" never came into play', name=part.name)
     if part.sort == "rule":
         return tr("{name} was never used", name=part.name)
     if part.name == part.span.file:

@@ -33,6 +33,9 @@ _SECONDS_WORTH_SHARING = 1.0
 @loading_options
 @starting_options
 @click.option(
+    "--all-pairings", is_flag=True, help="Also play the game's own armies against each other."
+)
+@click.option(
     "--games",
     type=click.IntRange(1, 10**12),
     metavar="N",
@@ -70,6 +73,7 @@ def command(
     armies: tuple[str, ...],
     seats: tuple[str, ...],
     seed: int | None,
+    all_pairings: bool,
     games: int | None,
     path: Path | None,
     cards: bool | None,
@@ -83,6 +87,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Let bots play many games, to see whether armies are fair and which cards are broken."""
+    if all_pairings and armies:
+        raise click.UsageError(tr("--all-pairings plays every army, so leave out --army"))
     if path:
         page.check_target(path)
     game = bulawa.load(name, expansions, options)
@@ -97,6 +103,7 @@ def command(
         games,
         engine,
         cards=path is not None if cards is None else cards,
+        all_pairings=all_pairings,
         vary=vary,
         all_options=path is not None and before is None,
         before=None if before is None else bulawa.load(first, rest, options),

@@ -21,11 +21,13 @@ _REPORTS = 500_000
 @frozen
 class Part:
     """A card that may be played, a clause that may take effect, or a rule that may be used. It is
-    known by its place, since its number differs between numbers of players."""
+    known by its place, since its number differs between numbers of players. A card
+    `is_only_kept` if no zone in play can hold it, and is then used by being moved at all."""
 
     sort: Literal["card", "card text", "clause", "rule"]
     name: str
     span: Span
+    is_only_kept: bool = False
 
 
 class Watcher:
@@ -39,8 +41,11 @@ class Watcher:
         present = {card for card, _ in dealt}
         absent = in_armies - present
         absent_armies = {f'"{a.name}"' for n, a in enumerate(program.armies) if n not in armies}
+        playable = {kind for zone in program.zones if zone.in_play for kind in zone.kinds}
         self._cards = {
-            n: Part("card", program.cards[n].name, program.cards[n].span) for n in sorted(present)
+            n: Part("card", each.name, each.span, is_only_kept=each.kind not in playable)
+            for n, each in enumerate(program.cards)
+            if n in present
         }
         self._clauses = {
             n: Part("clause" if each.card is None else "card text", each.origin, each.span)
@@ -80,15 +85,10 @@ class Watcher:
         self._seen.update(self._cards[n] for n in self._cards.keys() & set(self._cards_used(s)))
 
     def _cards_used(self, s: State) -> Iterator[int]:
-        """Those that came into play. A game with no such zone uses a card by moving it at all."""
-        piles = s.plan.piles
-        anywhere = not any(zone.in_play for zone in self._program.zones)
-        playable = {kind for zone in self._program.zones if zone.in_play for kind in zone.kinds}
+        piles, kept = s.plan.piles, {n for n, part in self._cards.items() if part.is_only_kept}
         for event in events(s.log):
-            if isinstance(event, Moved):
-                kind = self._program.cards[event.card].kind
-                if anywhere or piles[event.target].in_play or kind not in playable:
-                    yield event.card
+            if isinstance(event, Moved) and (piles[event.target].in_play or event.card in kept):
+                yield event.card
         yield from (card for card, zone in zip(s.card, s.zone, strict=True) if piles[zone].in_play)
 
     def _observe(self, note: c.Note, index: int, _arguments: tuple[int, ...]) -> None:

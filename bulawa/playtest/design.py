@@ -32,7 +32,8 @@ _VALUES = 30
 @frozen
 class Request:
     """`options` are those that the user set. `vary` has NAME or NAME=VALUE,VALUE. With
-    `all_options`, the options that are not set are varied without being named."""
+    `all_options`, the options that are not set are varied without being named. With
+    `all_pairings`, an expansion's armies count for no more than the game's own."""
 
     options: Mapping[str, str]
     players: int | None = None
@@ -43,6 +44,7 @@ class Request:
     games: int | None = None
     engine: str = "auto"
     cards: bool = False
+    all_pairings: bool = False
     vary: Sequence[str] = ()
     all_options: bool = False
     before: Game | None = None
@@ -69,7 +71,8 @@ def design(game: Game, request: Request, notify: Callable[[str], None]) -> Playt
     engines = tuple(inside.engine_for(each, players) for each, _ in versions)
     if request.cards:
         engines = (Engine(with_card_probes(engines[0].program)), *engines[1:])
-    program, added = engines[0].program, settings.added_files(game)
+    program = engines[0].program
+    added = set() if request.all_pairings else settings.added_files(game)
     new = [index for index, army in enumerate(program.armies) if army.span.file in added]
     efforts = {name: request.iterations or budget.iterations(name, engines[0]) for name in bots}
     seats = [Seat(name, 1 if name == "random" else efforts[name]) for name in bots]

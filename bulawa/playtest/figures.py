@@ -30,16 +30,19 @@ def points_range(estimate: Estimate) -> str:
 
 
 def percent_within(estimate: Estimate) -> str:
-    return f"{percent(estimate.value)} ({percent_range(estimate)})"
+    return _within(percent(estimate.value), percent_range(estimate))
 
 
 def points_within(estimate: Estimate) -> str:
-    value, within = points(estimate.value), points_range(estimate)
-    return tr("{value} points ({within})", value=value, within=within)
+    return _within(tr("{value} points", value=points(estimate.value)), points_range(estimate))
 
 
 def number_within(estimate: Estimate) -> str:
     value, low, high = (
         number(each, 1, "+") for each in (estimate.value, estimate.low, estimate.high)
     )
-    return f"{value} ({tr('{low} to {high}', low=low, high=high)})"
+    return _within(value, tr("{low} to {high}", low=low, high=high))
+
+
+def _within(value: str, within: str) -> str:
+    return tr("{value} (likely {within})", value=value, within=within)

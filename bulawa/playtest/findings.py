@@ -108,19 +108,31 @@ def _even(pairings: Sequence[PairingResult], fair: float, *, are_all: bool) -> F
     estimates = [side.estimate for each in pairings for side in each.sides]
     low, high = min(each.low for each in estimates), max(each.high for each in estimates)
     detail = tr(
-        "Every side's share of the wins lies between {low} and {high}.",
+        "Allowing for luck, every side's true share of the wins is between {low} and {high}.",
         low=percent(low),
         high=percent(high),
     )
-    is_close = max(high - fair, fair - low) <= TOLERANCE * fair
-    if not is_close:
-        detail += " " + tr("That is a wide range: more games (--games) would narrow it.")
-    headline = (
-        tr("No imbalance was found") if are_all else tr("The other pairings show no imbalance")
-    )
-    if high - low > _SAYS_NOTHING and are_all:
+    if _is_close(low, high, fair):
+        headline = (
+            tr("No imbalance was found") if are_all else tr("The other pairings show no imbalance")
+        )
+        return Finding("no-imbalance", "fine", None, headline, detail)
+    if not are_all:
+        headline = tr("The other pairings show no imbalance, but one is not ruled out")
+    elif high - low > _SAYS_NOTHING:
         headline = tr("These are too few games to judge the balance")
-    return Finding("no-imbalance", "fine" if is_close else "note", None, headline, detail)
+    else:
+        headline = tr("No imbalance was found, but one is not ruled out")
+    return Finding("no-imbalance", "note", None, headline, _with_advice(detail))
+
+
+def _is_close(low: float, high: float, fair: float) -> bool:
+    """Whether an interval rules out a problem. Finding none is not enough to call a game fair."""
+    return max(high - fair, fair - low) <= TOLERANCE * fair
+
+
+def _with_advice(detail: str) -> str:
+    return detail + " " + tr("That is a wide range: more games (--games) would narrow it.")
 
 
 def _cards(group: CardGroup) -> Iterator[Finding]:
@@ -234,6 +246,9 @@ def _order_of_play(summary: Summary) -> Iterator[Finding]:
         if not share.differs_from(fair) and share.high - share.low > _SAYS_NOTHING:
             headline = tr("These are too few games to judge the first move")
             yield Finding("no-first-move", "note", None, headline, detail)
+        elif not share.differs_from(fair) and not _is_close(share.low, share.high, fair):
+            headline = tr("Moving first shows no effect, but one is not ruled out")
+            yield Finding("no-first-move", "note", None, headline, _with_advice(detail))
         elif not share.differs_from(fair):
             yield Finding("no-first-move", "fine", None, tr("Moving first shows no effect"), detail)
         elif share.value > fair:

@@ -82,7 +82,7 @@ def _labels() -> dict[str, str]:
         "side": tr("Side"),
         "games": tr("Games"),
         "share": tr("Share of wins"),
-        "interval": tr("Interval"),
+        "interval": tr("Likely range"),
         "draws": tr("Draws"),
         "opens": tr("moves first"),
         "overall": tr("Against all"),
@@ -120,9 +120,10 @@ def _notes(report: Report) -> dict[str, str]:
     summary = report.summary
     return {
         "pairings": tr(
-            "The dot is a side's share of the wins, and the line through it is the interval in "
-            "which the true share lies. The shaded band is from {low} to {high}. Every side took "
-            "its turn in every seat, and a shared first place counts in part.",
+            "The dot is a side's share of the wins in these games. Luck blurs it, and the line "
+            "shows the range in which the true share is likely to be. The shaded band, from {low} "
+            "to {high}, is fair enough. Every side took its turn in every seat, and a shared first "
+            "place counts in part.",
             low=figures.percent(summary.fair * (1 - TOLERANCE), 0),
             high=figures.percent(min(1, summary.fair * (1 + TOLERANCE)), 0),
         ),
@@ -132,12 +133,14 @@ def _notes(report: Report) -> dict[str, str]:
         ),
         "cards": card_columns(),
         "worth": tr(
-            "Worth is how many points of its share of the wins a side loses when the same games "
-            "are replayed with every copy blank: no text, no keywords, and numbers at 0. A card "
-            "that is bought rather than drawn is taken off the offer instead. Compare cards of "
-            "one kind, and mind the number of copies."
+            "Worth is in points, and a point is one win in 100 games. It is what a side loses when "
+            "the same games are replayed with every copy blank: no text, no keywords, and numbers "
+            "at 0. A card that is bought rather than drawn is taken off the offer instead. "
+            "Compare cards of one kind, and mind the number of copies."
         ),
-        "others": tr("The same games were replayed, with the same seeds. Changes are in points."),
+        "others": tr(
+            "The same games were replayed, with the same seeds. A point is one game in 100."
+        ),
         "bots": tr(
             "These games were played by bots ({bots}), not by people. Bots do not bluff or plan "
             "far ahead, so they undervalue cards that need it. Take a finding as a thing to try "
@@ -145,10 +148,11 @@ def _notes(report: Report) -> dict[str, str]:
             bots=report.bots,
         ),
         "intervals": tr(
-            "The intervals allow for all the comparisons on this page ({count}): with {confidence} "
-            "confidence they all hold at once. A difference is claimed only where its interval "
-            "leaves out zero, or the fair share. Where none is claimed, a small one may exist; "
-            "four times the games would halve the intervals.",
+            "Other games would give slightly different figures, so each has a likely range. The "
+            "ranges are wide enough that, in about {confidence} of reports, all of them ({count} "
+            "here) hold the true figures. A difference is claimed only where luck cannot explain it. "
+            "Where none is claimed, one may still hide within the range; four times the games "
+            "would halve the ranges.",
             count=summary.comparisons_made,
             confidence=figures.percent(1 - RISK, 0),
         ),

@@ -109,7 +109,7 @@ class Report:
         text = tr("Draws: {figure}.", figure=percent_within(self.summary.draws.estimate))
         if lengths and lengths.short < lengths.long:
             text += " " + tr(
-                "Moves in a game: usually {median}, and from {short} to {long} in nine of ten.",
+                "Moves in a game: about {median}. Nine games in ten take from {short} to {long}.",
                 median=lengths.median,
                 short=lengths.short,
                 long=lengths.long,

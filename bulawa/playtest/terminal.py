@@ -56,9 +56,17 @@ def _parts(report: Report, width: int) -> Iterator[RenderableType]:
     weighed += [g for g in summary.cards if weighed and g.army is None and g not in weighed]
     for group in weighed:
         yield from (_cards(group), "")
-    notes = [card_columns()] if weighed else []
-    for note in (*notes, report.draws_and_length):
+    notes = [report.draws_and_length, _about_ranges()]
+    for note in (*notes, card_columns(), _about_worth()) if weighed else notes:
         yield _text(textwrap.fill(note, width))
+
+
+def _about_ranges() -> str:
+    return tr("Luck blurs every figure, but the true one is almost surely in its likely range.")
+
+
+def _about_worth() -> str:
+    return tr("Worth is how many wins in 100 games a side loses if all the copies are blank.")
 
 
 def _table(headings: Sequence[str]) -> Table:
@@ -70,15 +78,17 @@ def _table(headings: Sequence[str]) -> Table:
 
 def _rates(report: Report) -> Table:
     summary = report.summary
-    table = _table([tr("Side"), tr("Games"), tr("Share of wins"), tr("Interval")])
+    table = _table([tr("Side"), tr("Games"), tr("Share of wins"), tr("Likely range")])
 
     def add(name: str, rate: Rate) -> None:
         estimate = rate.estimate
         cells = (name, number(rate.games), percent(estimate.value), percent_range(estimate))
         table.add_row(*map(_text, cells))
 
+    # The side that meets all the others is the one that the user asked about.
+    tested = {rate.name for rate in summary.overall}
     for pairing in summary.pairings:
-        first, *others = pairing.sides
+        first, *others = sorted(pairing.sides, key=lambda side: side.name not in tested)
         if len(others) == 1:
             add(tr("{side} against {others}", side=first.name, others=others[0].name), first)
         else:
@@ -93,7 +103,14 @@ def _rates(report: Report) -> Table:
 
 
 def _cards(group: CardGroup) -> Table:
-    headings = [tr("Drawn"), tr("Played"), tr("Stuck"), tr("Worked"), tr("Worth"), tr("Interval")]
+    headings = [
+        tr("Drawn"),
+        tr("Played"),
+        tr("Stuck"),
+        tr("Worked"),
+        tr("Worth"),
+        tr("Likely range"),
+    ]
     table = _table([group.title, *headings])
     for card in (
         each for each in group.cards if each.worth or each.counts["broke"] or not group.army

@@ -81,6 +81,17 @@ def test_cards_that_never_take_effect_are_listed_and_no_others(run):
     assert not Path("faults").exists()
 
 
+def test_a_card_that_is_only_owned_is_not_expected_to_come_into_play(run):
+    market = (Path(__file__).parents[2] / "examples" / "market.rules").read_text(encoding="utf-8")
+    dear = market.replace('"Manor": cost 8', '"Manor": cost 800').replace("cost 6,", "cost 600,")
+    Path("dear.rules").write_text(dear, encoding="utf-8")
+    said = run("fuzz", "dear.rules", "--games", 6, "--players", 2, "--seed", 1).stdout
+    assert [line.split(": ")[1] for line in said.splitlines() if "the card" in line] == [
+        'the card "Ducat" never came into play',
+        'the card "Manor" never left the place where it starts',
+    ]
+
+
 def test_every_count_of_players_and_every_option_is_tried_unless_named(run):
     rules = """play:
   each player: one of wait, rest

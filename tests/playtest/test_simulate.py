@@ -69,6 +69,32 @@ def test_each_bot_leads_each_army_that_nobody_named(run):
     ]
 
 
+def test_an_expansion_meets_the_others_and_they_meet_each_other_on_request(run):
+    game = expansion("new.rules", ['4 x Card "Pawn": power 3'])
+    few = ("--games", 12, "--cards", "--engine", "interpreter")
+
+    def played(*more):
+        result = run("simulate", game, *few, *more, *ALONE).json
+        pairings = [" ".join(side["name"] for side in each["sides"]) for each in result["pairings"]]
+        return pairings, {each["army"] for each in result["cards"] if each["worth"]}
+
+    assert played() == (["Plain New", "Rival New"], {"New"})
+    everyone = ["Plain Rival", "Plain New", "Rival New"]
+    assert played("--all-pairings") == (everyone, {"Plain", "Rival", "New"})
+    assert "New against Plain" in run("simulate", game, *few, "--jobs", 1).stdout
+
+
+@pytest.mark.parametrize(
+    ("games", "tone", "words"),
+    [(4, "note", "too few games"), (60, "note", "not ruled out"), (2000, "fine", "")],
+)
+def test_a_game_is_called_fair_only_when_a_problem_is_ruled_out(run, games, tone, words):
+    mirror = ("--army", "Plain", "--army", "Plain", "--seat", "random")
+    found = run("simulate", DUEL, *mirror, "--games", games, *ALONE).json["findings"]
+    said = {each["code"]: (each["tone"], words in each["headline"]) for each in found}
+    assert said["no-imbalance"] == said["no-first-move"] == (tone, True)
+
+
 @pytest.mark.parametrize("players", [3, 4])
 def test_more_players_share_the_wins(run, players):
     armies = ("--army", "Rival") * players
@@ -217,6 +243,7 @@ def test_with_no_compiler_auto_falls_back_and_native_fails(run, monkeypatch):
         (["--players", 5], "is for 2, 3 or 4 players, not 5"),
         (["--players", 2, *["--seat", "random"] * 3], "3 seats are named, for 2"),
         (["--army", "Plian"], "Plain"),
+        (["--army", "Plain", "--all-pairings"], "leave out --army"),
         (["--seat", "human"], "only bots"),
         (["--vary", "favor"], "try: favour"),
         (["--vary", "favour=all"], "nobody"),
