@@ -181,6 +181,18 @@ def add_rows(s: State, cards: Sequence[int], owner: int, zone: int) -> range:
     return added
 
 
+def swap_card(s: State, seat: int, card: int, other: int) -> None:
+    """Turns the seat's copies of a card into another, in a state that is only laid out."""
+    for piece, (owner, found) in enumerate(zip(s.owner, s.card, strict=True)):
+        if (owner, found) == (seat, card):
+            # A face-down piece has no clause in force.
+            s.down[piece] = 1
+            effects.refresh(s, piece)
+            s.card[piece], s.back[piece] = other, s.plan.backs[other]
+            s.marked[piece], s.down[piece] = s.plan.unique[other], 0
+            effects.refresh(s, piece)
+
+
 def create(s: State, site: int, card: int, owner: int, target: int, down: int) -> None:
     if s.released:
         piece, s.released = s.released[0], s.released[1:]

@@ -6,11 +6,12 @@ from dsl.words import tr
 from interpreter import pcg
 from interpreter.engine import Engine
 from interpreter.estimates import estimate_of
+from interpreter.faults import Fault
 from interpreter.native.matches import Seat
 from interpreter.state import State
 
 if TYPE_CHECKING:
-    from interpreter.native.engine import Native
+    from interpreter.native.engine import Native, Table
 
 # The budgets where none is given. For mcts they are by whether it runs natively, and whether the
 # game has an estimate, which makes each playout better and far slower.
@@ -40,15 +41,23 @@ class Player:
         """The move that it picks, as a position in `s.moves`."""
         if self._name == "random" or len(s.moves) == 1:
             self._generator, position = pcg.below(self._generator, len(s.moves))
-        elif native := self.compiled(engine):
+        elif table := self._table(engine, s):
             seat = self._seat(engine, is_native=True)
-            self._generator, position = native.table(s).choose(seat, self._generator)
+            self._generator, position = table.choose(seat, self._generator)
         else:
             from bulawa.bots import search
 
             seat = self._seat(engine, is_native=False)
             self._generator, position = search.choose(engine, s, seat, self._generator)
         return position
+
+    def _table(self, engine: Engine, s: State) -> "Table | None":
+        native = self.compiled(engine)
+        try:
+            return native.table(s) if native else None
+        except Fault:
+            # The interpreter's states may grow larger than C has room for.
+            return None
 
     def _seat(self, engine: Engine, *, is_native: bool) -> Seat:
         usual = _MCTS_ITERATIONS[is_native, estimate_of(engine.program) is not None]

@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import frozen
 
 from bulawa.playtest import probes
+from bulawa.playtest.plan import playable_kinds
 from dsl import code as c
 from dsl.diagnostics import Span
 from dsl.finish.graph import function_calls, nodes
@@ -41,7 +42,7 @@ class Watcher:
         present = {card for card, _ in dealt}
         absent = in_armies - present
         absent_armies = {f'"{a.name}"' for n, a in enumerate(program.armies) if n not in armies}
-        playable = {kind for zone in program.zones if zone.in_play for kind in zone.kinds}
+        playable = playable_kinds(program)
         self._cards = {
             n: Part("card", each.name, each.span, is_only_kept=each.kind not in playable)
             for n, each in enumerate(program.cards)

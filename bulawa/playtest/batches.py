@@ -9,7 +9,7 @@ from attrs import frozen
 from bulawa.bots.backend import native_for
 from bulawa.playtest.blanks import blanked
 from bulawa.playtest.interpreted import Interpreted
-from bulawa.playtest.plan import Plan, Seating
+from bulawa.playtest.plan import Plan, Seating, playable_kinds
 from bulawa.playtest.statistics import POINT
 from bulawa.playtest.totals import (
     TABLE,
@@ -66,7 +66,7 @@ class Table:
         self._engines = engines or [Engine(each.program) for each in plan.versions]
         self._backs = [self._back_end(each) for each in self._engines]
         # A card that cannot is played by being spent. One that can is then only thrown away.
-        kinds = {kind for zone in plan.program.zones if zone.in_play for kind in zone.kinds}
+        kinds = playable_kinds(plan.program)
         self._come_into_play = {n for n, c in enumerate(plan.program.cards) if c.kind in kinds}
 
     def _back_end(self, engine: Engine) -> "Native | Interpreted":

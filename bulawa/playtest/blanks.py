@@ -4,7 +4,6 @@ from dsl.program import ALL_EYES, REFEREE_EYE
 from interpreter import pieces
 from interpreter.engine import Engine
 from interpreter.faults import Fault
-from interpreter.native.matches import swap_card
 from interpreter.state import State
 
 
@@ -23,7 +22,7 @@ def blanked(engine: Engine, start: State, seat: int, card: int) -> State:
         if _is_fit(engine, without, seat):
             return without
     blank = start.copy()
-    swap_card(blank, seat, card, engine.program.cards[card].kind)
+    pieces.swap_card(blank, seat, card, engine.program.cards[card].kind)
     return blank
 
 

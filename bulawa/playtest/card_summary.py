@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from attrs import evolve, frozen
 
 from bulawa.playtest import statistics as stats
-from bulawa.playtest.plan import Plan
+from bulawa.playtest.plan import Plan, playable_kinds
 from bulawa.playtest.statistics import POINT, Estimate
 from bulawa.playtest.totals import TABLE, Happening, Totals, Worth
 from dsl.text.icons import with_icons
@@ -92,7 +92,7 @@ def _kinds_only_kept(plan: Plan, cards: dict[int, CardResult]) -> set[int]:
     """Those that are there to be owned, as points are: no zone in play holds them, and none of
     these cards of theirs was ever played."""
     program = plan.program
-    playable = {kind for zone in program.zones if zone.in_play for kind in zone.kinds}
+    playable = playable_kinds(program)
     playable |= {program.cards[n].kind for n, each in cards.items() if each.counts["played"]}
     return set(range(len(program.kinds))) - playable
 

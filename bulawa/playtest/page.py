@@ -150,8 +150,8 @@ def _notes(report: Report) -> dict[str, str]:
         "intervals": tr(
             "Other games would give slightly different figures, so each has a likely range. The "
             "ranges are wide enough that, in about {confidence} of reports, all of them ({count} "
-            "here) hold the true figures. A difference is claimed only where luck cannot explain it. "
-            "Where none is claimed, one may still hide within the range; four times the games "
+            "here) hold the true figures. A difference is claimed only where luck cannot explain "
+            "it. Where none is claimed, one may still hide within the range; four times the games "
             "would halve the ranges.",
             count=summary.comparisons_made,
             confidence=figures.percent(1 - RISK, 0),

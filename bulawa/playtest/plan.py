@@ -112,6 +112,11 @@ class Plan:
         return [each for each in same_kind if each != card]
 
 
+def playable_kinds(program: Program) -> set[int]:
+    """Those that some zone in play can hold."""
+    return {kind for zone in program.zones if zone.in_play for kind in zone.kinds}
+
+
 def pairings(
     armies: int, named: Sequence[int], new: Sequence[int], seats: Sequence[Seat]
 ) -> tuple[Pairing, ...]:

@@ -8,10 +8,10 @@ import ctypes
 import hashlib
 import importlib.util
 import os
-import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -47,18 +47,27 @@ def compilers() -> Iterator[list[str]]:
     """The commands to try, best first. `CC` names the system's compiler, as it does for make."""
     named = os.environ.get("CC", "").strip()
     if named:
-        yield [named] if shutil.which(named) else named.split()
-    elif found := next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None):
+        found = shutil.which(named)
+        yield [os.path.abspath(found)] if found else named.split()
+    elif found := next(filter(None, map(_on_path, ("cc", "gcc", "clang"))), None):
         yield [found]
     if importlib.util.find_spec("ziglang"):
         # Without these, zig builds for this very processor, and stops at the least overflow.
         yield [sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline", "-fno-sanitize=undefined"]
 
 
+def _on_path(name: str) -> str | None:
+    """Not in the current folder, where Windows looks first: that may be a stranger's expansion."""
+    # A Windows program's name has an ending, which `which` adds to a path only from Python 3.12.
+    name += ".exe" if sys.platform == "win32" else ""
+    paths = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
+    return next(filter(None, map(shutil.which, paths)), None)
+
+
 def load(source: str, cache: Path, options: Sequence[str] = OPTIMISED) -> Library:
     """Raises Unavailable."""
     flags = [*_FLAGS, *options, *(() if sys.platform == "win32" else _POSIX_FLAGS)]
-    key = _digest(" ".join([sys.platform, platform.machine(), *flags, source]).encode())
+    key = _digest(" ".join([sysconfig.get_platform(), *flags, source]).encode())
     notices = []
     for path in _cached(cache, key):
         with suppress(OSError):
@@ -92,9 +101,14 @@ def load(source: str, cache: Path, options: Sequence[str] = OPTIMISED) -> Librar
                 return library
     remedy = tr(
         "For the fast engine, install the extra `native`, which is a C compiler: {command}",
-        command=subprocess.list2cmdline([sys.executable, "-m", "pip", "install", "ziglang"]),
+        command=subprocess.list2cmdline([_python(), "-m", "pip", "install", "ziglang"]),
     )
     raise Unavailable(f"{'; '.join(notices) or tr('no C compiler was found')}. {remedy}")
+
+
+def _python() -> str:
+    """By its bare name if that finds it, since PowerShell does not run a path in quotes."""
+    return "python" if _on_path("python") == sys.executable else sys.executable
 
 
 def _digest(data: bytes) -> str:
@@ -160,4 +174,6 @@ def _prune(cache: Path) -> None:
     """Each edit of a card makes a new library. Those that were used longest ago are dropped."""
     with suppress(OSError):
         for path in sorted(_cached(cache, ""), key=os.path.getmtime)[:-_MOST_KEPT]:
-            path.unlink()
+            # Windows does not delete one that is loaded.
+            with suppress(PermissionError):
+                path.unlink()

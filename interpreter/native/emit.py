@@ -19,7 +19,7 @@ from interpreter.plan import Plan
 
 _RUNTIME = Path(__file__).parent / "runtime"
 # The runtime's files, in the order in which they build on each other and on the game's code.
-_BEFORE_CODE = ("lists.c", "tallies.c", "memory.c", "effects.c", "pieces.c", "flow.c")
+_BEFORE_CODE = ("numbers.c", "lists.c", "tallies.c", "memory.c", "effects.c", "pieces.c", "flow.c")
 _AFTER_CODE = ("engine.c", "packing.c", "resampling.c", "search.c", "exports.c")
 
 

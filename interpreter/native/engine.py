@@ -51,7 +51,7 @@ class Native:
         self._threads = threading.local()
 
     def table(self, s: State) -> "Table":
-        """This thread's one table, with a copy of that state on it."""
+        """This thread's one table, with a copy of that state on it. Raises as `Table.load`."""
         if not hasattr(self._threads, "table"):
             self._threads.table = Table(self)
         table: Table = self._threads.table
@@ -102,8 +102,10 @@ class Table:
         return getattr(self._library, name)(self._memory, *arguments)
 
     def load(self, s: State) -> None:
+        """Raises Fault if the state is too large for the table."""
         row = pack(s, self._survey)
-        self.call("load", _address(row), len(row))
+        if not self.call("load", _address(row), len(row)):
+            raise self.fault()
 
     def packed(self) -> "array[int]":
         """The state as it is now, as `pack` gives it."""

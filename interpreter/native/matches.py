@@ -3,9 +3,7 @@
 from attrs import field, frozen, validators
 
 from dsl import limits
-from interpreter import effects
 from interpreter.faults import Fault
-from interpreter.state import State
 
 BOTS = ("random", "greedy", "mcts")
 MOST_ITERATIONS = 100_000_000
@@ -57,15 +55,3 @@ def scrambled(number: int) -> int:
 def bot_seed(seed: int, seat: int) -> int:
     """The seed of a seat's bot, in the game with that seed."""
     return seed * limits.PLAYERS + seat
-
-
-def swap_card(s: State, seat: int, card: int, other: int) -> None:
-    """Turns the seat's copies of a card into another, in a state that is only laid out."""
-    for piece, (owner, found) in enumerate(zip(s.owner, s.card, strict=True)):
-        if (owner, found) == (seat, card):
-            # A face-down piece has no clause in force.
-            s.down[piece] = 1
-            effects.refresh(s, piece)
-            s.card[piece], s.back[piece] = other, s.plan.backs[other]
-            s.marked[piece], s.down[piece] = s.plan.unique[other], 0
-            effects.refresh(s, piece)

@@ -9,6 +9,8 @@ import pytest
 import bulawa
 from bulawa.bots.backend import native_for
 from bulawa.bots.player import Player
+from interpreter.faults import Fault
+from interpreter.native import tables
 from interpreter.native.matches import Seat
 
 load = cache(bulawa.load)
@@ -142,3 +144,15 @@ def test_an_unknown_bot_is_refused_with_those_there_are():
 def test_no_bot_moves_when_nobody_is_to_move():
     with pytest.raises(bulawa.IllegalMove):
         bulawa.bot("mcts").choose(load("leduc").start(explicit_chance=True))
+
+
+def test_a_state_that_is_too_large_for_c_is_searched_in_python(monkeypatch):
+    monkeypatch.setattr(tables, "_MOST_NUMBERS", 20)
+    game = bulawa.load("leduc")
+    state = game.start(1)
+    with pytest.raises(Fault) as raised:
+        native_for(game._engine(None)).table(state._s)
+    assert raised.value.code == "too-many-elements"
+    for seed in range(5):
+        bots = [bulawa.bot("mcts", seed, 20, native=native) for native in (True, False)]
+        assert bots[0].choose(state) == bots[1].choose(state)

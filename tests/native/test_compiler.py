@@ -1,6 +1,7 @@
 """Finding a compiler, and the cache."""
 
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -117,6 +118,37 @@ def test_ziglang_is_the_way_where_the_system_has_no_compiler(tmp_path, monkeypat
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("CC", raising=False)
     assert [each[:4] for each in compiler.compilers()] == [[sys.executable, "-m", "ziglang", "cc"]]
+
+
+@pytest.fixture
+def programs(tmp_path, monkeypatch):
+    """The current folder has programs with the names of a compiler and of Python."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CC", raising=False)
+    ending = ".exe" if sys.platform == "win32" else ""
+    paths = {name: tmp_path / (name + ending) for name in ("cc", "python")}
+    for path in paths.values():
+        path.touch(0o755)
+    return paths
+
+
+def test_a_compiler_in_the_current_folder_is_run_only_if_it_is_named(programs, monkeypatch):
+    here = [str(programs["cc"])]
+    monkeypatch.setenv("PATH", os.curdir)
+    assert [each for each in compiler.compilers() if "ziglang" not in each] == []
+    monkeypatch.setenv("PATH", os.getcwd())
+    assert next(compiler.compilers()) == here
+    monkeypatch.setenv("CC", os.path.join(os.curdir, programs["cc"].name))
+    assert next(compiler.compilers()) == here
+
+
+def test_the_remedy_names_python_as_shortly_as_it_can(programs, monkeypatch, no_compiler):
+    monkeypatch.setattr(sys, "executable", str(programs["python"]))
+    with pytest.raises(compiler.Unavailable, match=re.escape(sys.executable)):
+        compiler.load(SOURCE, Path("cache"))
+    monkeypatch.setenv("PATH", os.getcwd())
+    with pytest.raises(compiler.Unavailable, match=": python -m pip install ziglang"):
+        compiler.load(SOURCE, Path("cache"))
 
 
 def test_without_a_compiler_a_bot_plays_in_python_and_says_so(tmp_path, monkeypatch, no_compiler):

@@ -16,9 +16,10 @@ from interpreter.engine import Engine
 from interpreter.native import engine as native_engine
 from interpreter.native.emit import emit
 from interpreter.native.engine import Native
-from interpreter.native.matches import Seat, scrambled, swap_card
+from interpreter.native.matches import Seat, scrambled
 from interpreter.native.packing import pack
 from interpreter.native.survey import survey
+from interpreter.pieces import swap_card
 from interpreter.state import Status
 from tests.native import lockstep
 

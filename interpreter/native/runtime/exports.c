@@ -29,10 +29,10 @@ EXPORT Table *open_table(void) {
 
 EXPORT void close_table(Table *table) { free(table); }
 
-EXPORT void load(Table *table, int32_t *numbers, int32_t count) {
+EXPORT int32_t load(Table *table, int32_t *numbers, int32_t count) {
   table->game.watch = &table->watch;
   table->watch.counts_cards = 0;
-  read_state(&table->game, numbers, count);
+  return read_state(&table->game, numbers, count);
 }
 
 EXPORT int32_t save(Table *table, int32_t *numbers, int32_t room) {

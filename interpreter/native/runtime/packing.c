@@ -110,14 +110,16 @@ static int32_t has_copies(State *s) {
   return ANY_CREATED;
 }
 
-static void read_state(State *s, int32_t *numbers, int32_t count) {
+/* Gives whether the state fits. If not, it is left half read, with a fault. */
+static int32_t read_state(State *s, int32_t *numbers, int32_t count) {
   s->turns = s->move_count = s->option_count = s->depth = s->stack_used = s->pool_used = 0;
   s->frame = NONE;
-  if (CATCH(s->escape)) return;
+  if (CATCH(s->escape)) return 0;
   pass_state(&(Tape){numbers, numbers + count, 1, 0}, s);
   s->has_copies = has_copies(s);
   s->shown = 0;
   for (int32_t piece = 0; piece < s->piece_count; piece++) s->shown += is_shown(&s->pieces[piece]);
+  return 1;
 }
 
 /* Gives how many numbers the state takes, whether or not they fit. */
