@@ -1,6 +1,6 @@
 """Walks and rebuilds trees of attrs classes: the syntax tree and the Program's code alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import attrs
@@ -48,6 +48,16 @@ def walk(node: T, base: type[T]) -> Iterator[T]:
         yield current
         if _BRANCHES[current.__class__]:
             pending += reversed(children(current, base))
+
+
+def count(roots: Iterable[T], base: type[T], *, most: int) -> int:
+    """The nodes under `roots`, up to `most`. One that is shared counts each time."""
+    pending, found = list(roots), 0
+    while pending and found < most:
+        found += 1
+        if _BRANCHES[(current := pending.pop()).__class__]:
+            pending += children(current, base)
+    return found
 
 
 def rebuild(node: T, base: type, change: Callable[[Any], Any]) -> T:

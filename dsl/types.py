@@ -29,7 +29,7 @@ class Values:
     """An enumeration, numbered from 0. Places are one too: row by row if they have `columns`."""
 
     name: str
-    names: tuple[str, ...] = field(eq=False)
+    names: tuple[str, ...] = field(hash=False)
     is_place: bool = False
     columns: int = 0
 

@@ -3,6 +3,7 @@
 import random
 import re
 import unicodedata
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,12 @@ from hypothesis import strategies as st
 
 import bulawa
 from bulawa import checking
-from bulawa.building import build
+from bulawa.building import build, link_files
 from bulawa.library import Shelf
 from dsl import limits
 from dsl.check.scenarios import settings_used
+from dsl.finish.graph import nodes
+from dsl.finish.optimise import optimise
 from dsl.link import link
 from dsl.program import Settings
 from dsl.source import Source
@@ -122,12 +125,83 @@ def test_deep_nesting_is_refused(path, extra):
         ("".join(f"keyword K{n}\n" for n in range(limits.DECLARATIONS + 1)), "too-large"),
         (f"rule wide({', '.join(f'karta_{n}' for n in range(11))}) = 1", "too-large"),
         ("rule deep = " + "every karta, " * 9 + "yes", "too-deep"),
+        ("".join(f"values V{n}: v{n}\n" for n in range(limits.TYPES + 1)), "too-large"),
+        ("".join(f"option o{n}: v{n}\n" for n in range(limits.DECLARATIONS + 1)), "too-large"),
     ],
-    ids=["kinds", "keywords", "parameters", "quantifiers"],
+    ids=["kinds", "keywords", "parameters", "quantifiers", "values", "options"],
 )
 def test_what_would_multiply_is_refused(path, extra, code):
     path.write_text(CLEAN + extra, encoding="utf-8")
     assert codes(path) == [code]
+
+
+def nested(depth, outer, innermost):
+    return reduce(lambda inner, _: outer.replace("@", inner), range(depth), innermost)
+
+
+THREE_ZONES = "the table has:\n  zone left: in play\n  zone right: in play\n"
+SERIES = 'Karta "{siła}" for each siła from 1 to 9000\n'
+NUMBERS = ", ".join(map(str, range(500)))
+GROWING = {
+    "extremes": "rule big = " + nested(18, "(@ with the highest siła)", "cards"),
+    "zones": THREE_ZONES + "rule big = " + nested(12, "(cards of controller of @)", "cards"),
+    "subjects": "rule big = " + nested(5, "(@ is yes" + " and is yes" * 5 + ")", "(1 is 1)"),
+    "quantifiers": THREE_ZONES + "rule big = " + "every card, " * 8 + f"1 is in [{NUMBERS}]",
+    "a series": SERIES + "".join(f'  name l{n} "N"\n' for n in range(300)),
+    "a table": "place Pole: row of 400\nrule big(pole) = between(pole, pole)",
+    "piles": 'cards:\n  1000 x Karta "A": siła 1\n  1000 x Karta "B": siła 1\n'
+    + "setup: create Karta in stół\neach Karta has:\n"
+    + "".join(f"  zone z{n}\n" for n in range(190))
+    + "".join(f"rule r{n}(karta) = karta is in z{n}\n" for n in range(20)),
+}
+
+
+@pytest.mark.parametrize("shape", GROWING)
+def test_a_short_file_cannot_become_a_huge_game(path, shape):
+    path.write_text(CLEAN + GROWING[shape], encoding="utf-8")
+    [found] = checking.check([path], {})
+    assert (found.code, "instructions" in found.message) == ("too-large", True)
+    assert found.line > CLEAN.count("\n")
+
+
+def test_the_lines_inside_a_script_count_for_each_card_of_a_series(path, monkeypatch):
+    monkeypatch.setattr(limits, "INSTRUCTIONS", 50_000)
+    script = "  after weź:\n" + '    say "Hej"\n' * 100
+    path.write_text(CLEAN + SERIES.replace("9000", "9") + script, encoding="utf-8")
+    assert codes(path) == []
+    path.write_text(CLEAN + SERIES + script, encoding="utf-8")
+    assert codes(path) == ["too-large"]
+
+
+def test_the_longest_row_has_its_neighbours(path):
+    scenario = """place Pole: row of 400
+seats red
+scenario "at both ends":
+  then number of neighbours of pole(400) is 1 and number of rays(pole(2), 3) is 4
+"""
+    path.write_text(CLEAN + scenario, encoding="utf-8")
+    results, problems = checking.test([path], {})
+    assert ([each.ok for each in results], problems) == ([True], [])
+
+
+def test_scenarios_use_only_so_many_settings(path):
+    text = CLEAN + "option size: 0 to 999, usually 0\nseats red\n"
+    for size in range(limits.SETTINGS + 1):
+        text += f'scenario "{size}":\n  given option size is {size}\n  then size is {size}\n'
+    path.write_text(text, encoding="utf-8")
+    assert codes(path) == ["too-large"]
+    assert [each.code for each in checking.test([path], {})[1]] == ["too-large"]
+
+
+def test_small_rules_are_put_in_line_only_so_often(path):
+    uses = "".join(f"rule r{n} = [{'small, ' * 900}1]\n" for n in range(5))
+    path.write_text(CLEAN + "rule small = sum of siła of cards\n" + uses, encoding="utf-8")
+    code = build(link_files([path], Shelf()), Settings()).engine.program.code
+    before, after = (
+        sum(1 for _ in nodes(function.value for function in each.functions))
+        for each in (code, optimise(code, traced=False))
+    )
+    assert before < after < before + 5 * 5_000
 
 
 def test_the_limit_on_cards_is_exact_and_is_named_once(path):

@@ -90,12 +90,13 @@ def _declare(game: Game, node: ast.Action, origin: Origin) -> StepSymbol:
 
 
 def named(game: Game, name: ast.Name) -> StepSymbol:
-    known = {each.name: each for each in game.steps.values() if each.sort == "action"}
-    if name.text in game.steps and name.text not in known:
-        raise mistake("wrong-type", tr("{name} is not an action", name=name.text), name.span)
-    if name.text not in known:
+    found = game.steps.get(name.text)
+    if found is None:
+        known = (each.name for each in game.steps.values() if each.sort == "action")
         raise game.unknown("action", name, known)
-    return known[name.text]
+    if found.sort != "action":
+        raise mistake("wrong-type", tr("{name} is not an action", name=name.text), name.span)
+    return found
 
 
 def open_parameters(action: StepSymbol) -> int:

@@ -1,6 +1,6 @@
 """The parts of the Program that grow as code is checked."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 from attrs import Factory, define
@@ -8,7 +8,7 @@ from attrs import Factory, define
 from dsl import code as c
 from dsl import ops
 from dsl import program as p
-from dsl.check.values import Locals
+from dsl.check.size import Size
 
 T = TypeVar("T")
 
@@ -18,27 +18,9 @@ def add(items: list[T], item: T) -> int:
     return len(items) - 1
 
 
-def function(
-    locals_: Locals,
-    parameters: Sequence[c.Local],
-    site: int,
-    value: c.Expr,
-    *,
-    gives_list: bool = False,
-) -> c.Function:
-    slots = tuple(each.slot for each in parameters)
-    return c.Function(slots, locals_.count, frozenset(locals_.lists), site, value, gives_list)
-
-
-def procedure(
-    locals_: Locals, parameters: Sequence[c.Local], site: int, body: Sequence[c.Stmt]
-) -> c.Procedure:
-    slots = tuple(each.slot for each in parameters)
-    return c.Procedure(slots, locals_.count, frozenset(locals_.lists), site, tuple(body))
-
-
 @define
 class Assembly:
+    size: Size
     functions: list[c.Function] = Factory(list)
     procedures: list[c.Procedure] = Factory(list)
     tables: list[tuple[int, ...]] = Factory(list)
@@ -57,10 +39,10 @@ class Assembly:
 
     def reserve_function(self) -> int:
         """An index for a function that code may call before it is built."""
-        return add(self.functions, function(Locals(), (), c.NO_SITE, ops.ZERO))
+        return add(self.functions, c.Function((), 0, frozenset(), c.NO_SITE, ops.ZERO, False))
 
     def reserve_procedure(self) -> int:
-        return add(self.procedures, procedure(Locals(), (), c.NO_SITE, ()))
+        return add(self.procedures, c.Procedure((), 0, frozenset(), c.NO_SITE, ()))
 
     def hook(self, key: Hashable) -> int:
         return self.hooks.setdefault(key, len(self.hooks))
@@ -68,10 +50,16 @@ class Assembly:
     def table(self, key: Hashable, values: Callable[[], Iterable[int]]) -> int:
         """The table known as `key`, which is made on first use."""
         if key not in self._known:
-            self._known[key] = add(self.tables, tuple(int(each) for each in values()))
+            self._known[key] = add(self.tables, tuple(map(int, values())))
+            self.size.add_entries(len(self.tables[-1]))
         return self._known[key]
 
     def list_table(self, key: Hashable, rows: Callable[[], Iterable[Iterable[int]]]) -> int:
         if key not in self._known:
-            self._known[key] = add(self.lists, tuple(tuple(row) for row in rows()))
+            self._known[key] = add(self.lists, tuple(map(self._row, rows())))
         return self._known[key]
+
+    def _row(self, values: Iterable[int]) -> tuple[int, ...]:
+        row = tuple(values)
+        self.size.add_entries(2 + len(row))
+        return row

@@ -80,6 +80,7 @@ def _fill(
     """Counts the cards among `lines` into `copies`, and gives back the other lines."""
     game = scope.game
     names = {game.cards[card].name for card in copies}
+    game.out.size.add_entries(len(names))
     for node in lines:
         if isinstance(node, ast.Card):
             with game.attempt(ast.Name(node.span, node.name.text)):
@@ -112,8 +113,10 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
             return
         if node.name.text in game.doubtful:
             raise Mistake
+    scope = Scope(game, scope.origin, scope.within)
     series = [_series(scope, kind, each) for each in node.series]
-    _count(game, node, prod(map(len, series)))
+    _count(game, node, cards := prod(map(len, series)))
+    game.out.size.add(cards * (len(node.lines) + len(kind.fields)), node.name.span)
     fields, keywords = _attributes(scope, kind, node)
     for values in product(*series):
         name, own = node.name.text, dict(fields)
@@ -247,6 +250,7 @@ def _open_zone(game: Game, name: ast.Name) -> int:
 
 
 def _describe(game: Game, card: CardSymbol) -> None:
+    said = set()
     card.print_only = any(isinstance(line, ast.PrintOnly) for line in card.lines)
     for line in card.lines:
         if isinstance(line, ast.Picture):
@@ -256,9 +260,10 @@ def _describe(game: Game, card: CardSymbol) -> None:
         else:
             continue
         what, language = wording.what, wording.language
-        if any((each.what, each.language) == (what, language) for each in card.wordings):
+        if (what, language) in said:
             message = tr("this card has two of {what} {language}", what=what, language=language)
             raise mistake("duplicate", message.strip(), line.span)
+        said.add((what, language))
         card.wordings.append(wording)
     scripted = any(not isinstance(line, ast.DESCRIPTIONS) for line in card.lines)
     text = next((each for each in card.wordings if each.what == "text"), None)
@@ -267,12 +272,14 @@ def _describe(game: Game, card: CardSymbol) -> None:
         raise mistake("no-meaning", tr("nothing says what this text does"), text.span, hint)
 
 
-def standing_of(game: Game, card: CardSymbol) -> tuple[p.Standing, ...]:
+def standing_on_each(game: Game) -> Iterator[tuple[p.Standing, ...]]:
     """A keyword's clauses stand on each card that has it, or on all if it can be granted."""
-    shared = [
-        each
-        for name, keyword in game.keywords.items()
-        if name in card.keywords or keyword.rule.overrides
-        for each in keyword.standing
-    ]
-    return (*shared, *card.standing)
+    order = {name: position for position, name in enumerate(game.keywords)}
+    granted = {
+        name for name, each in game.keywords.items() if each.rule.overrides and each.standing
+    }
+    for card in game.cards:
+        names = sorted(granted.union(card.keywords), key=order.__getitem__)
+        shared = [each for name in names for each in game.keywords[name].standing]
+        game.out.size.add_entries(len(shared), card.span)
+        yield (*shared, *card.standing)

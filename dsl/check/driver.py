@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 from dsl import ast, limits
 from dsl import code as c
@@ -24,19 +25,22 @@ from dsl.check import (
     whereabouts,
     wordings,
 )
+from dsl.check.assembly import Assembly
 from dsl.check.game import Game
+from dsl.check.size import Overgrown, Size
 from dsl.check.symbols import RuleSymbol, StepSymbol
-from dsl.diagnostics import Diagnostic, Mistake, mistake
+from dsl.diagnostics import Diagnostic, Mistake, Span, mistake
 from dsl.finish.blocks import split
 from dsl.finish.budget import bounded
 from dsl.link import Linked
 from dsl.words import tr
 
 _MOST: dict[type, int] = {
-    **dict.fromkeys((ast.Kind, ast.Zone, ast.Grid, ast.Track, ast.NamedPlaces), limits.TYPES),
-    **dict.fromkeys(
-        (ast.Rule, ast.Procedure, ast.Action, ast.Variable, ast.Keyword), limits.DECLARATIONS
-    ),
+    **dict.fromkeys((ast.Kind, ast.Zone, ast.Enumeration), limits.TYPES),
+    **dict.fromkeys((ast.Grid, ast.Track, ast.NamedPlaces), limits.TYPES),
+    **dict.fromkeys((ast.Rule, ast.Procedure, ast.Action, ast.Variable), limits.DECLARATIONS),
+    **dict.fromkeys((ast.Keyword, ast.Army), limits.DECLARATIONS),
+    **dict.fromkeys((ast.ChoiceOption, ast.NumberOption), limits.DECLARATIONS),
 }
 
 
@@ -49,8 +53,20 @@ def check(
         game = _new_game(linked, linked.game, settings)
     except Mistake as error:
         return None, [error.diagnostic] if error.diagnostic else []
-    _declare(game, settings)
-    _check_code(game)
+    try:
+        _declare(game, settings)
+        _check_code(game)
+        _check_whole(game, scenario_group)
+        found = (*linked.diagnostics, *game.diagnostics)
+        if finish and not any(each.severity == "error" for each in found):
+            return _program(game, linked.game, _code(game)), game.diagnostics
+    except Overgrown as error:
+        game.diagnostics.append(error.diagnostic)
+    return None, game.diagnostics
+
+
+def _check_whole(game: Game, scenario_group: p.Settings | None) -> None:
+    """The scenarios, and then what can be judged only once all code is seen."""
     if scenario_group:
         scenarios.check_scenarios(game, scenario_group)
     actions.check_offered(game)
@@ -60,17 +76,14 @@ def check(
     overridable: list[RuleSymbol | StepSymbol] = [*_values(game), *game.steps.values()]
     for symbol in overridable:
         ties.warn(game, symbol.name, symbol.overrides)
-    if not finish or any(
-        each.severity == "error" for each in (*linked.diagnostics, *game.diagnostics)
-    ):
-        return None, game.diagnostics
-    return _program(game, linked.game, _code(game)), game.diagnostics
 
 
 def built_in_names(linked: Linked) -> list[str]:
     """The names that the language itself gives this game, for an editor to offer."""
-    game = Game(linked, range(2, 3), 2)
-    _declare(game, p.Settings())
+    game = Game(linked, range(2, 3), 2, Assembly(Size(Span.start_of(""))))
+    with suppress(Mistake, Overgrown):
+        _check_counts(game)
+        _declare(game, p.Settings())
     return sorted(filter(str.isidentifier, {*game.built_in, *game.constants, "you", "this"}))
 
 
@@ -89,7 +102,7 @@ def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:
             "this game is for {allowed} players, not {players}", allowed=allowed, players=players
         )
         raise mistake("bad-setting", message, heading.span)
-    game = Game(linked, counts, players)
+    game = Game(linked, counts, players, Assembly(Size(heading.span)))
     _check_counts(game)
     return game
 
@@ -108,6 +121,7 @@ def _check_counts(game: Game) -> None:
         if len(found[sort]) > limit:
             message = tr("a game may have at most {limit} declarations of this sort", limit=limit)
             raise mistake("too-large", message, found[sort][limit].span)
+    scenarios.check_settings(game.linked)
 
 
 def _declare(game: Game, settings: p.Settings) -> None:
@@ -222,10 +236,10 @@ def _program(game: Game, heading: ast.Game, code: c.Code) -> p.Program:
                 tuple(each.keywords),
                 tuple(each.wordings),
                 each.print_only,
-                cards.standing_of(game, each),
+                standing,
                 each.span,
             )
-            for each in game.cards
+            for each, standing in zip(game.cards, cards.standing_on_each(game), strict=True)
         ),
         armies=tuple(
             p.Army(

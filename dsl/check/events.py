@@ -60,7 +60,7 @@ def build_endings(game: Game) -> None:
     ended = [step for step in game.steps.values() if step.winding_up is not None]
     graph = procedure_calls(c.Code((), tuple(game.out.procedures))) if ended else []
     for step in ended:
-        inside = reachable(graph, step.body)
+        inside = reachable(graph.__getitem__, [step.body])
         body: Statements = []
         for inner in game.steps.values():
             if inner is not step and inner.procedure in inside:

@@ -27,6 +27,7 @@ from dsl.words import tr
 
 
 def check(scope: Scope, node: ast.Expr) -> Checked:
+    scope.locals.count_part(node.span)
     match node:
         case ast.Number():
             return Value(NUMBER, c.Const(node.value))

@@ -37,7 +37,7 @@ class Game:
     linked: Linked
     player_counts: range
     players: int
-    out: Assembly = Factory(Assembly)
+    out: Assembly
     diagnostics: list[Diagnostic] = Factory(list)
     # Names whose declarations were faulty: using them is not a further mistake.
     doubtful: set[str] = Factory(set)
@@ -145,10 +145,13 @@ class Game:
         if {name.text, name.text.capitalize(), name.text[:-1].capitalize()} & self.doubtful:
             return Mistake()
         code = "unknown-" + what.split()[-1]
-        known = known if len(self.diagnostics) < _SUGGESTIONS else ()
+        known = self.to_suggest(known)
         if isinstance(name, ast.Text):
             return unknown(code, what, f'"{name.text}"', name.span, (f'"{each}"' for each in known))
         return unknown(code, what, name.text, name.span, known)
+
+    def to_suggest(self, known: Iterable[str]) -> Iterable[str]:
+        return known if len(self.diagnostics) < _SUGGESTIONS else ()
 
     def claim(self, family: str, name: str, span: Span) -> None:
         """Takes a name, which must be new in its family."""

@@ -1,7 +1,6 @@
 """The properties of places that lie in a row or a grid. Most become tables, made on first use."""
 
 from collections.abc import Callable
-from functools import cache
 from itertools import product
 
 from attrs import frozen
@@ -49,7 +48,14 @@ class Grid:
         return second % columns - first % columns, second // columns - first // columns
 
     def rays(self, place: int, reach: int, ways: tuple[tuple[int, int], ...]) -> list[int]:
-        return [each for way in ways for each in _ray(self.columns, self.rows, place, *way)[:reach]]
+        row, column = divmod(place, self.columns)
+        across = {-1: column, 0: reach, 1: self.columns - 1 - column}
+        along = {-1: row, 0: reach, 1: self.rows - 1 - row}
+        return [
+            place + step * (right + up * self.columns)
+            for right, up in ways
+            for step in range(1, min(reach, across[right], along[up]) + 1)
+        ]
 
     def between(self, first: int, second: int) -> list[int]:
         right, up = self.apart(first, second)
@@ -69,12 +75,6 @@ class Grid:
         y, x = divmod(place, self.columns)
         far_y, far_x = self.rows - y, self.columns - x
         return ((y + 1, x + 1), (x + 1, far_y), (far_y, far_x), (far_x, y + 1))[edge]
-
-
-@cache
-def _ray(columns: int, rows: int, place: int, right: int, up: int) -> tuple[int, ...]:
-    reached = Grid(columns, rows).shifted(place, right, up)
-    return () if reached == NONE else (reached, *_ray(columns, rows, reached, right, up))
 
 
 def blocks(game: Game, place: Values) -> int:
@@ -116,11 +116,16 @@ def declare(game: Game, place: Values) -> None:
         return streams.over(scope.locals, place, c.Listed(table, ops.offset(at, row, count)))
 
     def rays(scope: Scope, at: Value, reach: c.Expr, ways: tuple[tuple[int, int], ...]) -> Stream:
-        pairs = product(range(grid.side + 1), grid.places)
+        row = _clamped(scope, reach, grid.side)
+        reaches = tuple(range(grid.side + 1))
+        if isinstance(row, c.Const):
+            # On a long row, the table of every reach would have millions of entries.
+            reaches, row = (0, row.value), ops.ONE
+        pairs = product(reaches, grid.places)
         table = game.out.list_table(
-            (ways, place), lambda: (grid.rays(a, n, ways) for n, a in pairs)
+            (ways, reaches, place), lambda: (grid.rays(a, n, ways) for n, a in pairs)
         )
-        return listed(scope, table, at.code, _clamped(scope, reach, grid.side))
+        return listed(scope, table, at.code, row)
 
     def between(scope: Scope, _: Span, first: Value, second: Value) -> Stream:
         pairs = product(grid.places, repeat=2)

@@ -168,6 +168,8 @@ def _zone(game: Game, node: ast.Zone, holding: _Holding) -> None:
         with game.attempt():
             zone = _with_trait(game, index, zone, trait)
     zone = evolve(zone, kinds=zone.kinds or game.any_piece.kinds)
+    piles = {p.Holder.TABLE: 1, p.Holder.PLAYER: game.players}.get(zone.holder, game.capacity)
+    game.out.size.add(3 * piles * zone.stride, node.span)
     if holding.holder is not p.Holder.PIECE:
         holders = range(game.players) if holding.of else [NONE]
         places = range(zone.stride) if place else [NONE]

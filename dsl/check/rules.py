@@ -66,6 +66,7 @@ def declare(game: Game) -> None:
     game.declared["rule", HAS_TEXT] = heading
     game.built_in[HAS_TEXT] = [_signature(_settle(game, has_text, ops.YES))]
     for name, keyword in game.keywords.items():
+        game.out.size.place = keyword.rule.span
         printed = [name in card.keywords for card in game.cards]
         lookup = game.out.table(("keyword", name), printed.__iter__)
         _settle(game, keyword.rule, c.Lookup(lookup, c.About(c.Fact.FACE, c.Local(0))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dsl import ast, ops
+from dsl import ast, limits, ops
 from dsl import code as c
 from dsl import program as p
 from dsl.check import assembly, expressions, selectors, statements, steps
@@ -46,9 +46,27 @@ def _scenarios(linked: Linked) -> Iterator[tuple[ast.Scenario, ast.Seats | None,
                 yield node, seats, p.Settings(len(seats.seats) if seats else None, options)
 
 
+def _first_uses(linked: Linked) -> dict[p.Settings, Span]:
+    found: dict[p.Settings, Span] = {}
+    for node, _, settings in _scenarios(linked):
+        found.setdefault(settings, node.title.span)
+    return found
+
+
 def settings_used(linked: Linked) -> list[p.Settings]:
-    """A scenario is compiled only with its own number of players and options."""
-    return list(dict.fromkeys(settings for _, _, settings in _scenarios(linked)))
+    """A scenario is compiled only with its own number of players and options. If there are too
+    many such settings, the game is refused with any of them, so none is given."""
+    found = list(_first_uses(linked))
+    return found if len(found) <= limits.SETTINGS else []
+
+
+def check_settings(linked: Linked) -> None:
+    """Each one takes a check of the whole game."""
+    if len(spans := list(_first_uses(linked).values())) > limits.SETTINGS:
+        message = tr(
+            "the scenarios may use at most {limit} different sets of options", limit=limits.SETTINGS
+        )
+        raise mistake("too-large", message, spans[limits.SETTINGS])
 
 
 def _word(node: ast.Expr) -> str:

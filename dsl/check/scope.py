@@ -39,7 +39,7 @@ class Scope:
     origin: Origin
     within: str
     eye: Eye = Eye.PUBLIC
-    locals: Locals = Factory(Locals)
+    locals: Locals = Factory(lambda self: Locals(self.game.out.size), takes_self=True)
     names: dict[str, Checked] = Factory(dict)
     parent: Scope | None = None
     outer: Scope | None = None
@@ -127,10 +127,17 @@ class Scope:
     def function(
         self, parameters: Sequence[c.Local], span: Span, value: c.Expr, *, gives_list: bool = False
     ) -> c.Function:
-        site = self.site(span)
-        return assembly.function(self.locals, parameters, site, value, gives_list=gives_list)
+        self.game.out.size.add_routine([value], span)
+        return c.Function(*self._routine(parameters, span), value, gives_list)
 
     def procedure(
         self, parameters: Sequence[c.Local], span: Span, body: Sequence[c.Stmt]
     ) -> c.Procedure:
-        return assembly.procedure(self.locals, parameters, self.site(span), body)
+        self.game.out.size.add_routine(body, span)
+        return c.Procedure(*self._routine(parameters, span), tuple(body))
+
+    def _routine(
+        self, parameters: Sequence[c.Local], span: Span
+    ) -> tuple[tuple[int, ...], int, frozenset[int], int]:
+        slots = tuple(each.slot for each in parameters)
+        return slots, self.locals.count, frozenset(self.locals.lists), self.site(span)

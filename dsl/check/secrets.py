@@ -12,6 +12,7 @@ from dsl.check.game import Game
 from dsl.check.scope import Eye, Scope
 from dsl.check.values import Checked, Stream, Value
 from dsl.diagnostics import Mistake, Span, mistake
+from dsl.finish.graph import onward, reachable
 from dsl.program import Audience, Layer, Zone
 from dsl.types import Maybe, Passed, Piece, Secret, Type, definite
 from dsl.words import tr
@@ -107,31 +108,22 @@ def touch(scope: Scope, zone: Zone, span: Span) -> None:
 
 
 def check_across_calls(game: Game) -> None:
-    while more := {
-        passed
-        for passed, to, _ in game.pieces_passed
-        if isinstance(passed, Passed) and to in game.faces_read and passed not in game.faces_read
-    }:
-        game.faces_read |= more
+    passers = onward((to, of) for of, to, _ in game.pieces_passed if isinstance(of, Passed))
+    faces_read = reachable(passers, game.faces_read)
     for secrecy, to, span in game.pieces_passed:
-        if isinstance(secrecy, Secret) and to in game.faces_read:
+        if isinstance(secrecy, Secret) and to in faces_read:
             with game.attempt():
                 raise _hidden_face(secrecy, span)
 
-    used = game.untouchables_used
-    while reached := {
-        caller: used[callee]
-        for caller, callee, _, _ in game.calls
-        if callee in used and caller not in used
-    }:
-        used.update(reached)
+    callers = onward((callee, caller) for caller, callee, _, _ in game.calls)
+    used = reachable(callers, game.untouchables_used)
     for _, callee, origin, span in game.calls:
         if origin.layer >= Layer.KEYWORD and callee in used:
             with game.attempt():
                 message = tr(
                     "{callee} affects {other}, which no card may do",
                     callee=callee,
-                    other=used[callee],
+                    other=game.untouchables_used[used[callee]],
                 )
                 raise mistake("untouchable", message, span)
 

@@ -35,6 +35,7 @@ def sequence(scope: Scope, body: Sequence[ast.Statement]) -> Statements:
     """Checks statements in `scope` itself. A choice with nothing to choose skips the rest."""
     groups: list[list[ast.Statement]] = []
     for node in body:
+        scope.locals.count_part(node.span)
         if isinstance(node, ast.Otherwise) and groups and _is_open_if(groups[-1][-1]):
             groups[-1].append(node)
         else:

@@ -12,6 +12,7 @@ from dsl.types import Maybe, Piece, Type, can_be_nothing, definite
 
 def over(locals_: Locals, element: Type, source: c.Expr) -> Stream:
     def loop(visit: Visit, _stop: c.Expr | None) -> Statements:
+        locals_.count_part()
         item = locals_.new()
         return [c.For(item.slot, source, tuple(visit(item)))]
 

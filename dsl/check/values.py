@@ -5,20 +5,35 @@ from collections.abc import Callable, Sequence
 from attrs import Factory, define, frozen
 
 from dsl import code as c
+from dsl import limits
+from dsl.check.size import Size, too_large_a_routine
+from dsl.diagnostics import Span
 from dsl.program import Variable
 from dsl.types import Many, Type
 
 Statements = list[c.Stmt]
 # Gives the statements for one element. It may be called several times, so it checks nothing.
 Visit = Callable[[c.Expr], Sequence[c.Stmt]]
+# A line, a value or a loop is taken to become about ten instructions.
+_MOST_PARTS = limits.INSTRUCTIONS_IN_A_RULE // 10
 
 
 @define
 class Locals:
     """The local slots of the function or procedure being built."""
 
+    size: Size
     count: int = 0
     lists: set[int] = Factory(set)
+    parts: int = 0
+
+    def count_part(self, span: Span | None = None) -> None:
+        """Notes a line, a value or a loop, so that code that multiplies is stopped early."""
+        self.size.place = span or self.size.place
+        self.size.add(1)
+        self.parts += 1
+        if self.parts > _MOST_PARTS:
+            raise too_large_a_routine(self.size.place)
 
     def new(self, *, is_list: bool = False) -> c.Local:
         self.count += 1

@@ -32,7 +32,10 @@ def clear(scope: Scope, index: int) -> Statements:
     count = c.Const(holdings.holder_count(scope.game, variable))
     holders = c.Counting(ops.ZERO, c.PieceCount() if variable.holder is Holder.PIECE else count)
     address = ops.offset(variable.base, holder, variable.stride)
-    first = c.Const([*scope.game.cells, *scope.game.piece_cells][variable.base])
+    cells, position = scope.game.cells, variable.base
+    if variable.holder is Holder.PIECE:
+        cells, position = scope.game.piece_cells, position - len(cells)
+    first = c.Const(cells[position])
     return [c.For(holder.slot, holders, (c.Store(address, first),))]
 
 

@@ -3,12 +3,11 @@
 `price of your units` reads well, but a plural means pieces in play, which are paid for.
 """
 
-from collections import defaultdict
-
 from dsl.check.game import Game
 from dsl.check.scope import Eye, Scope
 from dsl.check.symbols import RuleSymbol, Stage, StepSymbol
 from dsl.diagnostics import Span
+from dsl.finish.graph import onward, reachable
 from dsl.program import Layer
 from dsl.types import Passed, Piece, Type
 from dsl.words import tr
@@ -37,22 +36,11 @@ def note_clause(
 
 
 def check(game: Game) -> None:
-    onward = defaultdict(list)
-    for source, to in game.questions:
-        onward[source].append(to)
-    never_in_play = _reached(onward, False) - _reached(onward, True)
+    asked = onward(game.questions)
+    never_in_play = {*reachable(asked, asked(False))} - {*reachable(asked, asked(True))}
     for parameter, span in game.for_pieces_in_play:
         if parameter in never_in_play:
             _warn(game, parameter.routine, span)
-
-
-def _reached(onward: dict[Passed | bool, list[Passed]], in_play: bool) -> set[Passed]:
-    found, pending = set(), list(onward[in_play])
-    while pending:
-        if (parameter := pending.pop()) not in found:
-            found.add(parameter)
-            pending += onward[parameter]
-    return found
 
 
 def _warn(game: Game, name: str, span: Span) -> None:

@@ -23,19 +23,20 @@ def check(game: Game) -> None:
     # With a faulty declaration its names are lost, and their words would only add to the noise.
     if game.doubtful or not any(block.section in ("words", "screen") for block in blocks):
         return
-    known = set(_mentioned(game))
+    known, subjects = set(_mentioned(game)), _subjects(game)
+    shown = {*game.properties, *game.rules, *subjects}
     for block in blocks:
         with game.attempt():
             if block.section == "words":
-                _expect(block.subject.text, _LANGUAGES, block.subject.span)
+                _expect(game, block.subject.text, _LANGUAGES, block.subject.span)
             elif block.section == "screen":
-                _expect(block.subject.text, _subjects(game), block.subject.span)
+                _expect(game, block.subject.text, subjects, block.subject.span)
         for line in block.lines:
             with game.attempt():
                 if block.section == "words":
-                    _check_word(line, known)
+                    _check_word(game, line, known)
                 elif block.section == "screen":
-                    _check_screen(game, line)
+                    _check_screen(game, line, shown)
 
 
 def _mentioned(game: Game) -> Iterator[str]:
@@ -61,19 +62,20 @@ def _subjects(game: Game) -> list[str]:
     return ["table", "player", *places, *named]
 
 
-def _expect(word: str, known: Collection[str], span: Span) -> None:
+def _expect(game: Game, word: str, known: Collection[str], span: Span) -> None:
     if word not in known:
         message = tr("this game has nothing called {word}", word=word)
-        raise mistake("unknown-key", message, span, suggestion(word, known))
+        raise mistake("unknown-key", message, span, suggestion(word, game.to_suggest(known)))
 
 
-def _check_word(line: ast.Gloss, known: set[str]) -> None:
+def _check_word(game: Game, line: ast.Gloss, known: set[str]) -> None:
     key = line.key.text
     sort, _, name = key.partition(" ")
     if sort in _SORTS and name.isidentifier() and key not in known:
-        _expect(key, {f"{sort} {each}" for each in known}, line.key.span)
+        if name not in known:
+            _expect(game, key, [f"{sort} {e}" for e in game.to_suggest(known)], line.key.span)
     else:
-        _expect(key, known, line.key.span)
+        _expect(game, key, known, line.key.span)
     for value in children(line, ast.Text)[isinstance(line.key, ast.Text) :]:
         for gap in _GAP.findall(value.text):
             if gap not in _GAP.findall(key):
@@ -81,13 +83,12 @@ def _check_word(line: ast.Gloss, known: set[str]) -> None:
                 raise mistake("unknown-key", message, value.span)
 
 
-def _check_screen(game: Game, line: ast.Gloss) -> None:
-    _expect(line.key.text, _SCREEN_KEYS, line.key.span)
-    names = {*game.properties, *game.rules, *_subjects(game)}
+def _check_screen(game: Game, line: ast.Gloss, names: set[str]) -> None:
+    _expect(game, line.key.text, _SCREEN_KEYS, line.key.span)
     for value in line.values:
         text = str(value.value) if isinstance(value, ast.Number) else value.text
         if line.key.text == "columns":
-            _expect(text, ("letters", "numbers"), value.span)
+            _expect(game, text, ("letters", "numbers"), value.span)
             continue
         for name in _GAP.findall(text) if isinstance(value, ast.Text) else [text]:
-            _expect(name, names, value.span)
+            _expect(game, name, names, value.span)

@@ -1,6 +1,6 @@
 """Cuts each procedure that can be suspended into blocks, so that a frame is plain data."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 
 from attrs import evolve
@@ -84,14 +84,15 @@ class _Splitter:
 
     def _sequence(self, body: Sequence[c.Stmt], then: c.Body, leave: c.Body | None) -> c.Body:
         """`body` followed by `then`. A Break goes on with `leave`."""
+        rest = deque(then)
         for statement in reversed(body):
             if isinstance(statement, _FINAL):
-                then = (statement,)
+                rest = deque([statement])
             elif self._suspends(statement):
-                then = self._suspending(statement, then, leave)
+                rest = deque(self._suspending(statement, tuple(rest), leave))
             else:
-                then = (*_without_breaks(statement, leave), *then)
-        return then
+                rest.extendleft(reversed(_without_breaks(statement, leave)))
+        return tuple(rest)
 
     def _suspending(self, statement: c.Stmt, then: c.Body, leave: c.Body | None) -> c.Body:
         if isinstance(statement, c.Run | c.Ask | c.Pick):

@@ -1,10 +1,13 @@
 """Who calls whom."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from dsl import code as c
 from dsl.trees import walk
 
+T = TypeVar("T")
 Graph = Sequence[Sequence[int]]
 
 
@@ -27,12 +30,23 @@ def procedure_calls(code: c.Code) -> Graph:
     ]
 
 
-def reachable(graph: Graph, root: int) -> set[int]:
-    found, pending = {root}, [root]
+def onward(edges: Iterable[tuple[T, T]]) -> Callable[[T], Iterable[T]]:
+    """Where the edges lead from each node."""
+    ends: defaultdict[T, list[T]] = defaultdict(list)
+    for start, end in edges:
+        ends[start].append(end)
+    return ends.__getitem__
+
+
+def reachable(following: Callable[[T], Iterable[T]], roots: Iterable[T]) -> dict[T, T]:
+    """The roots and all that they lead to, each with the root that is nearest to it."""
+    found = {root: root for root in roots}
+    pending = deque(found)
     while pending:
-        new = set(graph[pending.pop()]) - found
-        found |= new
-        pending += new
+        for each in following(node := pending.popleft()):
+            if each not in found:
+                found[each] = found[node]
+                pending.append(each)
     return found
 
 

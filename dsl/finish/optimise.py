@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
 from dsl import code as c
 from dsl import ops
@@ -15,11 +15,22 @@ from dsl.trees import rebuild, walk
 # A function of up to this many nodes is put in line, unless its loops nest deeper than this.
 _SMALL = 120
 _LOOPS = 2
+# No more is put in line once one routine, or all together, have grown by so many nodes.
+_GROWTH = 5_000
+_GROWTH_IN_ALL = 300_000
+
+
+@define
+class _Small:
+    """The functions to put in line, each with its number of nodes."""
+
+    functions: dict[int, tuple[c.Function, int]] = Factory(dict)
+    room: int = _GROWTH_IN_ALL
 
 
 def optimise(code: c.Code, *, traced: bool) -> c.Code:
     functions = list(code.functions)
-    small: dict[int, c.Function] = {}
+    small = _Small()
     for group, _ in components(function_calls(code)):
         # A function that is at work in a cycle is put in line only once it is finished.
         for index in group:
@@ -29,7 +40,7 @@ def optimise(code: c.Code, *, traced: bool) -> c.Code:
             parts = list(walk(function.value, c.Node))
             loops = sum(isinstance(each, c.For) for each in parts)
             if function.fallback is None and len(parts) <= _SMALL and loops <= _LOOPS:
-                small[index] = function
+                small.functions[index] = function, len(parts)
     for index, function in enumerate(functions):
         lifter = _Lifter(function)
         before: list[c.Stmt] = []
@@ -57,22 +68,25 @@ class _Pass:
     def __init__(self, routine: Any) -> None:
         self.routine = routine
         self.slots: int = routine.slots
-        self.lists: set[int] = set(routine.lists)
+        self.new_lists: list[int] = []
 
     def new(self, *, is_list: bool = False) -> c.Local:
         if is_list:
-            self.lists.add(self.slots)
+            self.new_lists.append(self.slots)
         self.slots += 1
         return c.Local(self.slots - 1)
 
     def finish(self, **changes: object) -> Any:
-        return evolve(self.routine, slots=self.slots, lists=frozenset(self.lists), **changes)
+        if self.new_lists:
+            changes["lists"] = self.routine.lists.union(self.new_lists)
+        return evolve(self.routine, slots=self.slots, **changes)
 
 
 class _Simplifier(_Pass):
-    def __init__(self, routine: c.Routine, small: dict[int, c.Function], traced: bool) -> None:
+    def __init__(self, routine: c.Routine, small: _Small, traced: bool) -> None:
         super().__init__(routine)
         self.small = small
+        self.room = _GROWTH
         self.traced = traced
 
     def body(self, body: Sequence[c.Stmt]) -> c.Body:
@@ -106,8 +120,12 @@ class _Simplifier(_Pass):
             return _collapsed(self.body(node.body), self.run(node.value))
         node = rebuild(node, c.Expr, self.run)
         match node:
-            case c.Call() if node.function in self.small:
-                return self._in_line(self.small[node.function], node.arguments)
+            case c.Call() if node.function in self.small.functions:
+                function, size = self.small.functions[node.function]
+                if size <= min(self.room, self.small.room):
+                    self.room -= size
+                    self.small.room -= size
+                    return self._in_line(function, node.arguments)
             case c.Binary():
                 return ops.binary(node.operator, node.left, node.right, node.site)
             case c.Not():
@@ -145,7 +163,7 @@ class _Simplifier(_Pass):
             node = rebuild(node, c.Node, renamed)
             return node if slot is None else evolve(node, slot=stand_ins[slot].slot)  # type: ignore[attr-defined]
 
-        small, self.small = self.small, {}
+        small, self.small = self.small, _Small()
         value = self.run(renamed(function.value))
         self.small = small
         return _collapsed(tuple(before), value)
