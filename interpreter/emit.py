@@ -41,20 +41,24 @@ def emit(code: c.Code) -> str:
         if procedure.frame is None:
             head = ", ".join(["s", *(f"v{slot}" for slot in procedure.parameters)])
             _Printer(code, out).define(f"p{index}({head})", procedure.body)
+    frames = [
+        {slot: _FRAME_HEAD + position for position, slot in enumerate(each.frame or ())}
+        for each in code.procedures
+    ]
     for index, block in enumerate(code.blocks):
-        frame = code.procedures[block.procedure].frame
-        _Printer(code, out, frame).define(f"b{index}(s, f)", block.body)
+        _Printer(code, out, frames[block.procedure]).define(f"b{index}(s, f)", block.body)
     return "\n".join(out)
 
 
 class _Printer:
-    """Prints one Python function. `used` gathers the state's tables that it needs at hand."""
+    """Prints one Python function. `used` gathers the state's tables that it needs at hand.
+    In a block, `frame` says where each slot that outlives it is kept."""
 
-    def __init__(self, code: c.Code, out: list[str], frame: Sequence[int] | None = None) -> None:
+    def __init__(self, code: c.Code, out: list[str], frame: dict[int, int] | None = None) -> None:
         self.code = code
         self.out = out
         self.frame = frame
-        self.places = {slot: _FRAME_HEAD + position for position, slot in enumerate(frame or ())}
+        self.places = frame or {}
         self.lines: list[str] = []
         self.used: set[str] = set()
         self.depth = 1
