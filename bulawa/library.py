@@ -1,6 +1,7 @@
 """Finds rule files and card sheets: bundled ones by name, and any other by its path."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from attrs import evolve
 
 from bulawa import sheets
+from bulawa.opening import open_shared
 from bulawa.watching import Stamps, stamp
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, nearest, suggestion
@@ -23,6 +25,8 @@ SCENARIOS = ".scenarios" + SUFFIX
 _PACKAGE = Path(__file__).resolve().parent
 GAMES = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.parent / "games"
 _BUNDLED_FOLDERS = (".", "classics", "expansions")
+# Merely to ask about such a path makes Windows sign in to the machine that it names.
+_NETWORK_PATH = re.compile(r"/(\?\?)?/")
 
 
 def bundled() -> dict[str, Path]:
@@ -43,6 +47,16 @@ def scenario_files(path: Path) -> list[Path]:
 
 def is_sheet(name: str | os.PathLike[str]) -> bool:
     return os.fspath(name).lower().endswith(sheets.SUFFIXES + sheets.OTHER_SPREADSHEETS)
+
+
+def _misnamed(path: Path) -> str | None:
+    """Windows hides the endings of names, so an editor may add or change one unnoticed."""
+    if os.path.isfile(f"{path}.txt"):
+        return tr("it was saved as {file}; rename it, without the .txt", file=f"{path.name}.txt")
+    stems = (str(path), os.path.splitext(path)[0]) if is_sheet(path) else (str(path),)
+    others = (stem + each for stem in stems for each in (SUFFIX, *sheets.SUFFIXES))
+    found = next(filter(os.path.isfile, others), None)
+    return found and tr("did you mean {guess}?", guess=found)
 
 
 class Shelf:
@@ -119,7 +133,8 @@ class Shelf:
             hint = tr("if it is open in Excel, close it there") if is_sheet(path) else None
             raise mistake("unreadable", message, span, hint) from None
         except FileNotFoundError:
-            raise mistake("unreadable", tr("there is no file {file}", file=path), span) from None
+            message = tr("there is no file {file}", file=path)
+            raise mistake("unreadable", message, span, _misnamed(path)) from None
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or error
             message = tr("cannot read {file}: {reason}", file=path, reason=reason)
@@ -136,7 +151,7 @@ class Shelf:
             return given.encode("utf-8-sig", "replace") if isinstance(given, str) else given
         if real.exists() and not real.is_file():
             raise mistake("unreadable", tr("{file} is not a file", file=path), span)
-        with real.open("rb") as file:
+        with open_shared(real) as file:
             return file.read((sheets.WORKBOOK_BYTES if is_sheet(path) else limits.FILE_BYTES) + 1)
 
     def _sheet(self, name: str, path: Path, data: bytes) -> Source:
@@ -208,7 +223,11 @@ class Shelf:
             if not (reference.text.endswith(SUFFIX) or is_sheet(reference.text)):
                 message = tr("a rule file's name ends in .rules, and a sheet's in .csv or .xlsx")
                 raise mistake("unknown-file", message, span)
-            return self.read(folder / reference.text.replace("\\", "/"), span)
+            if _NETWORK_PATH.match(path := reference.text.replace("\\", "/")):
+                message = tr("a rule file cannot name a network path")
+                hint = tr("put {file} beside this file", file=path.rpartition("/")[2])
+                raise mistake("unknown-file", message, span, hint)
+            return self.read(folder / path, span)
         except Mistake as error:
             if (found := error.diagnostic) and found.code == "unreadable":
                 raise mistake("unknown-file", found.message, span, found.hint) from None

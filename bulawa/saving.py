@@ -4,11 +4,15 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from bulawa.errors import BulawaError
 from dsl.words import tr
+
+# On Windows a virus scanner, the indexer or OneDrive holds each new file for a moment.
+_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4)
 
 
 def save(path: Path, data: bytes) -> None:
@@ -39,7 +43,15 @@ def _replace(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
-        os.replace(draft, path)
+        _rename(draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _rename(draft: Path, path: Path) -> None:
+    for seconds in _PAUSES_SECONDS:
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(seconds)
+    return os.replace(draft, path)

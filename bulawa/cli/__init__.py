@@ -1,6 +1,7 @@
 """The command line. Each command is the `command` of a module here, imported only when it runs."""
 
 import builtins
+import errno
 import gc
 import importlib
 import io
@@ -65,12 +66,23 @@ class _Commands(click.Group):
             # Whoever read the output has had enough, and Click leaves quietly.
             raise
         except (BulawaError, OSError, UnicodeError, MemoryError) as error:
+            if _is_closed_pipe(error):
+                # What is still unwritten would fail again as Python exits.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(FAULTY)
             message = tr("there is not enough memory") if type(error) is MemoryError else str(error)
             # It may be the output itself that cannot be written.
             with suppress(OSError):
                 print_failure_as_json(ctx, message)
             click.echo(harmless(f"{tr('error')}: {message}"), err=True)
             ctx.exit(UNUSABLE)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls it an invalid argument."""
+    if os.name != "nt" or not isinstance(error, OSError):
+        return False
+    return error.errno == errno.EINVAL and error.filename is None and not sys.stdout.isatty()
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

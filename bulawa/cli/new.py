@@ -67,8 +67,9 @@ def _free_path(name: str, suffixes: Sequence[str]) -> Path:
         raise BulawaError(tr("a file cannot be called {name} on every system", name=repr(name)))
     if os.path.lexists(path):
         raise BulawaError(tr("{file} exists, and is left as it is; give another name", file=path))
-    if path.suffix == SUFFIX and path.stem in bundled():
-        # Files in this folder that build on that name would find the new file instead.
+    if path.suffix.lower() == SUFFIX and path.stem.lower() in bundled():
+        # Files in this folder that build on that name would find the new file instead, and on
+        # Windows in any letter case.
         raise BulawaError(
             tr("{name} is the name of a bundled game or expansion; give another", name=path.stem)
         )

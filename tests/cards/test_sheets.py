@@ -290,14 +290,13 @@ def test_a_file_that_cannot_be_a_sheet_is_refused(name, content, code, write):
 
 def test_a_sheet_that_excel_holds(write, run, monkeypatch):
     write("a.csv", CLEAN)
-    real_open = Path.open
 
-    def locked(path, *rest, **named):
+    def locked(path):
         if path.suffix == ".csv":
             raise PermissionError(13, "Permission denied")
-        return real_open(path, *rest, **named)
+        return path.open("rb")
 
-    monkeypatch.setattr(Path, "open", locked)
+    monkeypatch.setattr("bulawa.library.open_shared", locked)
     assert "open in Excel" in run("check", "potyczka", "--with", "a.csv", status=2)
 
 
