@@ -110,8 +110,9 @@ def test_too_many_files(path):
         "rule deep = " + " + ".join(["1"] * 500),
         "step deep:\n" + "".join(f"{' ' * n}if yes:\n" for n in range(1, 300)) + " " * 300 + "stop",
         "".join(f"rule r{n} = r{n + 1}\n" for n in range(60)) + "rule r60 = 1",
+        "rule r0 = 1\n" + "".join(f"rule r{n + 1} = r{n}\n" for n in range(60)),
     ],
-    ids=["not", "sum", "blocks", "rules"],
+    ids=["not", "sum", "blocks", "rules", "rules in the other order"],
 )
 def test_deep_nesting_is_refused(path, extra):
     path.write_text(CLEAN + extra, encoding="utf-8")
@@ -242,6 +243,22 @@ def test_a_loop_names_the_rules_in_it(path):
     with pytest.raises(bulawa.RuleFault) as caught:
         bulawa.load(path).start()
     assert {"ping", "pong"} <= set(caught.value.rules)
+
+
+def test_a_long_chain_of_steps_is_stopped_at_the_limit_on_depth(path):
+    chain = "".join(f"step s{n}: s{n + 1}\n" for n in range(1_500))
+    path.write_text(CLEAN + chain + "step s1500: do nothing\nsetup: s0\n", encoding="utf-8")
+    with pytest.raises(bulawa.RuleFault) as caught:
+        bulawa.load(path).start()
+    assert caught.value.code == "endless-events"
+
+
+def test_ninety_needs_and_ninety_branches_are_taken(path):
+    test = "sum of siła of cards is"
+    needs = "action long alongside weź:\n" + f"  needs {test} -6\n" * 90
+    branches = "  if no: stop\n" + "".join(f"  otherwise if {test} {n}: stop\n" for n in range(89))
+    path.write_text(CLEAN + needs + branches, encoding="utf-8")
+    assert "long" in map(str, bulawa.load(path).start().moves())
 
 
 def mutated(text, others, dice):

@@ -21,7 +21,7 @@ from dsl.check import (
 from dsl.check.scope import Eye, Scope
 from dsl.check.symbols import StepSymbol
 from dsl.check.values import Statements, Value
-from dsl.diagnostics import Span, mistake
+from dsl.diagnostics import Mistake, Span, mistake
 from dsl.types import Piece
 from dsl.words import tr
 
@@ -40,8 +40,16 @@ def _pinned(scope: Scope) -> list[c.Expr]:
     return [each.code for each in named if isinstance(each, Value) and isinstance(each.type, Piece)]
 
 
-def choose(scope: Scope, node: ast.Choose) -> tuple[Statements, c.Expr]:
+def choice(scope: Scope, node: ast.Choose | ast.Pick) -> tuple[Statements, c.Expr]:
     """The code, and the condition that something was chosen."""
+    try:
+        return _choose(scope, node) if isinstance(node, ast.Choose) else _pick(scope, node)
+    except Mistake:
+        scope.game.doubtful.add(node.binder.name.text)
+        raise
+
+
+def _choose(scope: Scope, node: ast.Choose) -> tuple[Statements, c.Expr]:
     body: Statements = []
     chooser = expressions.player(scope, node.player, node.span)
     player = scope.locals.keep(chooser, body)
@@ -73,7 +81,7 @@ def choose(scope: Scope, node: ast.Choose) -> tuple[Statements, c.Expr]:
     return body, made
 
 
-def pick(scope: Scope, node: ast.Pick) -> tuple[Statements, c.Expr]:
+def _pick(scope: Scope, node: ast.Pick) -> tuple[Statements, c.Expr]:
     domain = binders.domain(scope, node.binder)
     site = scope.site(node.span)
     chance = assembly.add(scope.game.out.chances, p.Chance(domain.element, site))

@@ -83,8 +83,9 @@ def built_in_names(linked: Linked) -> list[str]:
     game = Game(linked, range(2, 3), 2, Assembly(Size(Span.start_of(""))))
     with suppress(Mistake, Overgrown):
         _check_counts(game)
-        _declare(game, p.Settings())
-    return sorted(filter(str.isidentifier, {*game.built_in, *game.constants, "you", "this"}))
+        _declare_types(game, p.Settings())
+    names = {*game.built_in, *game.constants, rules.HAS_TEXT, "you", "this"}
+    return sorted(filter(str.isidentifier, names))
 
 
 def _new_game(linked: Linked, heading: ast.Game, settings: p.Settings) -> Game:
@@ -124,12 +125,16 @@ def _check_counts(game: Game) -> None:
     scenarios.check_settings(game.linked)
 
 
-def _declare(game: Game, settings: p.Settings) -> None:
+def _declare_types(game: Game, settings: p.Settings) -> None:
     built_in.declare_constants(game)
     table.declare_options(game, dict(settings.options))
     table.declare_values(game)
     table.declare_kinds(game)
     built_in.declare(game)
+
+
+def _declare(game: Game, settings: p.Settings) -> None:
+    _declare_types(game, settings)
     cards.declare_keywords(game)
     cards.declare_cards(game)
     with game.attempt():

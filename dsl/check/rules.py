@@ -98,8 +98,7 @@ def result_of(game: Game, rule: RuleSymbol, used_at: Span) -> Type:
         )
         raise mistake("endless-rule", message, used_at)
     if len(at_work) >= limits.RULE_DEPTH:
-        message = tr("more than {limit} rules depend on one another here", limit=limits.RULE_DEPTH)
-        raise mistake("too-deep", message, used_at)
+        raise _too_deep(used_at)
     try:
         at_work.append(rule.name)
         rule.result = _check_base(game, rule)
@@ -107,6 +106,11 @@ def result_of(game: Game, rule: RuleSymbol, used_at: Span) -> Type:
         at_work.pop()
         rule.broken = rule.result is None
     return rule.result
+
+
+def _too_deep(span: Span) -> Mistake:
+    message = tr("more than {limit} rules depend on one another here", limit=limits.RULE_DEPTH)
+    return mistake("too-deep", message, span)
 
 
 def _check_base(game: Game, rule: RuleSymbol) -> Type:
@@ -132,6 +136,11 @@ def _check_base(game: Game, rule: RuleSymbol) -> Type:
 
 def use(scope: Scope, rule: RuleSymbol, given: Sequence[Checked], span: Span) -> Checked:
     result = result_of(scope.game, rule, span)
+    if scope.in_rule:
+        user = scope.game.rules[scope.within]
+        user.depth = max(user.depth, rule.depth + 1)
+        if user.depth > limits.RULE_DEPTH:
+            raise _too_deep(span)
     arguments = []
     for position, each in enumerate(given):
         assert isinstance(each, Value)

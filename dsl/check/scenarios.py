@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dsl import ast, limits, ops
 from dsl import code as c
 from dsl import program as p
-from dsl.check import assembly, expressions, selectors, statements, steps
+from dsl.check import assembly, decisions, expressions, selectors, statements, steps
 from dsl.check.game import Game
 from dsl.check.scope import Eye, Scope
 from dsl.check.symbols import Origin
 from dsl.check.values import Checked, Statements, Value
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.link import Linked
-from dsl.types import NUMBER, PLAYER, Many
+from dsl.types import NUMBER, PLAYER, Many, Maybe
 from dsl.words import tr
 
 
@@ -169,7 +169,12 @@ class _Scenario:
 
     def _given(self, node: ast.Given) -> p.ScenarioStep:
         scope = self._scope()
-        body = statements.sequence(scope, [node.statement])
+        if isinstance(node.statement, ast.Choose | ast.Pick):
+            # No block ends here, so the later lines cannot be skipped for lack of a choice.
+            body, made = decisions.choice(scope, node.statement)
+            body += ops.when(ops.negate(made), [c.Fail("nothing", scope.site(node.span))])
+        else:
+            body = statements.sequence(scope, [node.statement])
         for name, value in scope.names.items():
             if self.names.get(name) is not value:
                 cell = next(self.cells, None)
@@ -179,6 +184,9 @@ class _Scenario:
                         scenario_cells=len(self.game.scenario_cells),
                     )
                     raise mistake("too-large", message, node.span)
+                if isinstance(value.type, Maybe):
+                    # Later lines may read it while this one waits for a decision.
+                    body.insert(0, c.Store(c.Const(cell), ops.NOTHING))
                 body.append(c.Store(c.Const(cell), value.code))
                 self.names[name] = Value(value.type, c.Cell(c.Const(cell)))
         return self._run(scope, node.span, body)

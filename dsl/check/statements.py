@@ -43,10 +43,8 @@ def sequence(scope: Scope, body: Sequence[ast.Statement]) -> Statements:
     parts: list[tuple[Statements, c.Expr]] = []
     for node, *alternatives in groups:
         with scope.game.attempt(_declares(node)):
-            if isinstance(node, ast.Choose):
-                parts.append(decisions.choose(scope, node))
-            elif isinstance(node, ast.Pick):
-                parts.append(decisions.pick(scope, node))
+            if isinstance(node, ast.Choose | ast.Pick):
+                parts.append(decisions.choice(scope, node))
             elif isinstance(node, ast.If):
                 parts.append((_if(scope, [node, *alternatives]), ops.YES))
             else:
@@ -65,8 +63,6 @@ def _is_open_if(node: ast.Statement) -> bool:
 
 
 def _declares(node: ast.Statement) -> ast.Name | None:
-    if isinstance(node, ast.Choose | ast.Pick):
-        return node.binder.name
     return node.name if isinstance(node, ast.Let | ast.Draw | ast.Create) else None
 
 

@@ -83,7 +83,8 @@ class Override:
 
 @define(eq=False)
 class RuleSymbol:
-    """A value that can be overridden. `function` applies the overrides to `base`."""
+    """A value that can be overridden. `function` applies the overrides to `base`.
+    `depth` counts the longest chain of rules that starts with this one."""
 
     name: str
     index: int
@@ -97,6 +98,7 @@ class RuleSymbol:
     result: Type | None = None
     reason: Message | None = None
     broken: bool = False
+    depth: int = 1
     overrides: list[Override] = Factory(list)
 
 

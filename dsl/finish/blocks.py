@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve
 
 from dsl import code as c
-from dsl import ops
+from dsl import limits, ops
 from dsl.finish.graph import components, nodes, procedure_calls
 from dsl.trees import children, walk
 
@@ -34,8 +34,12 @@ def _framed(code: c.Code, roots: Iterable[int]) -> set[int]:
             elif isinstance(node, _SUSPENDING):
                 framed.add(index)
     graph = procedure_calls(code)
+    depths: dict[int, int] = {}
     for group, is_cycle in components(graph):
-        if is_cycle or any(callee in framed for index in group for callee in graph[index]):
+        callees = [callee for index in group for callee in graph[index]]
+        depth = depths[group[0]] = 1 + max((depths.get(each, 0) for each in callees), default=0)
+        # Only frames are counted as the game runs, so a long chain of plain calls gets them too.
+        if is_cycle or depth > limits.DEPTH or not framed.isdisjoint(callees):
             framed.update(group)
     return framed
 
