@@ -49,9 +49,8 @@ def command(
 
 def _entries(readers: Readers, tongue: str, phrases: Sequence[Phrase]) -> Iterator[dict[str, Any]]:
     by_kind = {kind: readers.reader(tongue, kind) for kind in readers.kinds_with_text()}
-    speakers = [examples.plain_speaker(each) for each in by_kind.values()]
     for phrase in phrases:
-        found = filter(None, (examples.example(each, phrase) for each in speakers))
+        found = filter(None, (examples.example(each, phrase) for each in by_kind.values()))
         if said := min(found, key=len, default=None):
             yield {
                 "sort": phrase.sort,

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -9,8 +10,8 @@ from itertools import islice
 
 from attrs import evolve
 
-from dsl.diagnostics import nearest
-from dsl.text.examples import example, plain_speaker, understood
+from dsl.diagnostics import Mistake, nearest
+from dsl.text.examples import example, understood
 from dsl.text.misreadings import Misreading, Unknown
 from dsl.text.patterns import Gap, Pattern, Word, leaves
 from dsl.text.phrasebook import Phrasebook
@@ -22,6 +23,10 @@ from dsl.words import tr
 
 _SUGGESTIONS = 3
 _PHRASES_TRIED = 16
+# Up to five words that open a sentence, and a colon or a dash. A dash before a number is a minus.
+_LABEL = re.compile(
+    r"(?:^|(?<=[.;!\n]))\s*(?P<name>[^\W\d][\w'’-]*(?: [\w'’-]+){0,4}?)(?: ?:| [-–—] (?!\d))"
+)
 
 
 def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: bool) -> Misreading:
@@ -32,7 +37,7 @@ def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: 
     place, word = (token.start, token.end), token.written
     if strange and word.isupper() and len(word) > 2 and word.isalpha():
         guess = nearest(word, reader.lexicon.keywords)
-        hint = guess and tr("did you mean {guess}?", guess=guess)
+        hint = tr("did you mean {guess}?", guess=guess) if guess else _on_label(reader, text, fault)
         message = tr("there is no keyword {keyword}", keyword=word)
         return Misreading("unknown-keyword", message, *place, hint, replacement=guess)
     code = "not-understood"
@@ -52,6 +57,8 @@ def explain(reader: Reader, text: str, fault: Unknown, kind: str, *, at_length: 
     if strange and (guess := _respelt(reader, text, token)):
         hint = tr("did you mean {guess}?", guess=guess)
         return Misreading(code, message, *place, hint, replacement=guess)
+    if hint := _on_label(reader, text, fault):
+        return Misreading(code, message, *place, hint)
     near = dict.fromkeys(islice(_near(reader, text, tokens, token), _SUGGESTIONS))
     hint = "\n     ".join([tr("these would be understood:"), *near]) if near else None
     return Misreading(code, message, *place, hint)
@@ -73,6 +80,35 @@ def _respelt(reader: Reader, text: str, token: Token) -> str | None:
     return None
 
 
+def _on_label(reader: Reader, text: str, fault: Unknown) -> str | None:
+    """A hint, if all that stands in the way may be the names of abilities: "Charge: ...". Such
+    words could as well be a condition, so only the author may leave them out."""
+    names = []
+    while label := _label_at(text, fault):
+        names.append(label["name"])
+        text = text[: label.start("name")] + text[label.end() :]
+        try:
+            reader.read(text)
+        except Unknown as later:
+            fault = later
+        except (Misreading, Mistake):
+            break
+        else:
+            return tr(
+                'the rest is understood. If "{label}" only names the ability, leave it out,'
+                " or keep it and give the rest as what the card means",
+                label=names[0],
+            )
+    return None
+
+
+def _label_at(text: str, fault: Unknown) -> re.Match[str] | None:
+    """The label in which reading stopped, or right after which."""
+    last_read = fault.tokens[fault.at - 1].start if fault.at else -1
+    labels = _LABEL.finditer(text)
+    return next((e for e in labels if e.start() <= fault.start and last_read < e.end()), None)
+
+
 def _near(reader: Reader, text: str, tokens: Sequence[Token], token: Token) -> Iterator[str]:
     """The text without the word, and then examples of the phrases with most of its words."""
     shorter = " ".join((text[: token.start] + text[token.end :]).split())
@@ -81,14 +117,14 @@ def _near(reader: Reader, text: str, tokens: Sequence[Token], token: Token) -> I
     stops = [each.start for each in tokens if each.key == STOP]
     sentence = sum(stop < token.start for stop in stops)
     own = [each for each in tokens if sum(stop < each.start for stop in stops) == sentence]
-    speaker, keys = plain_speaker(reader), {each.key[:5] for each in own}
+    keys = {each.key[:5] for each in own}
 
     def likeness(other: str) -> float:
         theirs = {each.key[:5] for each in reader.tokens(other)}
         return len(keys & theirs) / len(keys | theirs)
 
     suitable = [each for each in phrases_with(reader, own) if each.suits(reader.kinds)]
-    found = (example(speaker, each, tries=4) for each in suitable[:_PHRASES_TRIED])
+    found = (example(reader, each, tries=4) for each in suitable[:_PHRASES_TRIED])
     yield from sorted(dict.fromkeys(filter(None, found)), key=likeness, reverse=True)
 
 

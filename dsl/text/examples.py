@@ -5,6 +5,8 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from attrs import evolve, frozen
 
@@ -57,6 +59,7 @@ class Speaker:
             for sort, phrases in reader.book.by_sort.items()
         }
         self.heights = self._heights()
+        self._fitting: dict[tuple[str, int], list[Phrase]] = {}
 
     def _heights(self) -> dict[str, int]:
         """How deep the plainest phrase of each sort nests."""
@@ -88,10 +91,29 @@ class Speaker:
             if sort == SENTENCE:
                 yield chain
             elif visits[sort] <= 3:
-                users = (p for each in self.usable.values() for p in each if p.sort != sort)
-                fitting = [p for p in users if any(slot.sort == sort for slot in p.slots)]
-                fitting.sort(key=lambda p: (p.cost, p.introduces, p.index))
-                chains += [[each, *chain] for each in fitting if each not in chain]
+                users = self._users.get(sort, ())
+                chains += [[each, *chain] for each in users if each not in chain]
+
+    @cached_property
+    def _users(self) -> dict[str, list[Phrase]]:
+        """For each sort, the phrases of other sorts that have a slot for it, the plainest first."""
+        found: dict[str, list[Phrase]] = {}
+        phrases = (phrase for each in self.usable.values() for phrase in each)
+        for phrase in sorted(phrases, key=lambda p: (p.cost, p.introduces, p.index)):
+            for sort in {slot.sort for slot in phrase.slots} - {phrase.sort}:
+                found.setdefault(sort, []).append(phrase)
+        return found
+
+    def _that_fit(self, sort: str, room: int) -> list[Phrase]:
+        """The phrases that can be said without nesting deeper than that, the plainest first."""
+        if (sort, room) not in self._fitting:
+            fitting = (
+                each
+                for each in self.usable[sort]
+                if all(self.heights.get(slot.sort, _DEEPEST) < room for slot in each.slots)
+            )
+            self._fitting[sort, room] = sorted(fitting, key=_elaborateness)
+        return self._fitting[sort, room]
 
     def _pick(self, options: Sequence[object]) -> int:
         return self.chance.randrange(len(options)) if self.chance.random() < self.variety else 0
@@ -99,17 +121,11 @@ class Speaker:
     def _sort(self, sort: str, room: int, form: str, through: Sequence[Phrase]) -> Said:
         if sort in BUILT_IN:
             return self._value(sort, form)
-        fitting = through[:1] or [
-            each
-            for each in self.usable[sort]
-            if all(self.heights.get(slot.sort, _DEEPEST) < room for slot in each.slots)
-        ]
+        fitting = through[:1] or self._that_fit(sort, room)
         if not fitting:
             raise _Stuck
-        plain = [each for each in fitting if each.role not in (Role.SEQUENCE, Role.FILTER)]
-        plain.sort(key=lambda each: bool(each.paraphrase or each.refers_to))
         varied = self.chance.random() < self.variety * room / _DEEPEST
-        phrase = self.chance.choice(fitting) if varied else (plain or fitting)[0]
+        phrase = self.chance.choice(fitting) if varied else fitting[0]
         wordings = phrase.patterns[self.reader.language]
         saying = _Saying(self, phrase, room if through else room - 1, form, through[1:])
         words = tuple(saying.pattern(wordings[self._pick(wordings)]))
@@ -126,6 +142,11 @@ class Speaker:
             raise _Stuck
         reading = Reading(VALUES[sort], (), values[self._pick(values)])
         return Said(tuple(self.renderer.words(reading, sort, form)), reading)
+
+
+def _elaborateness(phrase: Phrase) -> tuple[bool, bool]:
+    is_compound = phrase.role in (Role.SEQUENCE, Role.FILTER)
+    return is_compound, not is_compound and bool(phrase.paraphrase or phrase.refers_to)
 
 
 class _Saying:
@@ -204,19 +225,22 @@ def _in_any_language(reader: Reader, text: str) -> Understood | None:
     return next(filter(None, found), None)
 
 
-def example(speaker: Speaker, phrase: Phrase, tries: int = 12) -> str | None:
+@lru_cache(maxsize=1024)
+def example(reader: Reader, phrase: Phrase, tries: int = 12) -> str | None:
     """A short text in standard sentences that uses the phrase, or what it stands for. The `##`
     line above a phrase is taken if it is one."""
-    if phrase.sense and (found := _in_any_language(speaker.reader, phrase.sense)):
-        return render(speaker.book, found.reading, speaker.reader.language)
-    for chain, _ in zip(speaker.ways_to(phrase), range(tries), strict=False):
+    if phrase.sense and (found := _in_any_language(reader, phrase.sense)):
+        return render(reader.book, found.reading, reader.language)
+    speaker = _plain_speaker(reader)
+    for chain in islice(speaker.ways_to(phrase), tries):
         made = speaker.text(chain)
-        if found := made and understood(speaker.reader, made[0]):
-            return render(speaker.book, found.reading, speaker.reader.language)
+        if found := made and understood(reader, made[0]):
+            return render(reader.book, found.reading, reader.language)
     return None
 
 
-def plain_speaker(reader: Reader) -> Speaker:
+@lru_cache(maxsize=16)
+def _plain_speaker(reader: Reader) -> Speaker:
     return Speaker(reader, random.Random(0), 0)
 
 

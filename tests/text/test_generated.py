@@ -122,8 +122,7 @@ def test_every_phrase_makes_rules_that_check_and_play(game, tmp_path):
     unused = {each for each in book.phrases if each.role is not Role.SAME and each.sort != "text"}
     for kind in readers(game).kinds_with_text():
         reader = readers(game).reader("en", kind)
-        voice = examples.plain_speaker(reader)
-        found = {each: examples.example(voice, each) for each in unused if not each.paraphrase}
+        found = {each: examples.example(reader, each) for each in unused if not each.paraphrase}
         unused -= {each for each, text in found.items() if text}
         by_kind[kind] = {*filter(None, found.values()), *examples.random_texts(reader, 1, 15)}
     assert [str(each.span) for each in unused if not (each.paraphrase or each.refers_to)] == []

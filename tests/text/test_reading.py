@@ -166,6 +166,79 @@ def test_the_sentences_that_are_offered_work(write):
         assert check(write("Tactic", text(each))) == ()
 
 
+@pytest.mark.parametrize(
+    ("words", "code", "label"),
+    [
+        ("Zew rogu: dobierz 2 karty.", "not-understood", "Zew rogu"),
+        ("Fortel – dobierz 2 karty.", "not-understood", "Fortel"),
+        ("FORTEL: dobierz 2 karty.", "unknown-keyword", "FORTEL"),
+        ("Twoja karta: dobierz 2 karty.", "not-understood", "Twoja karta"),
+        ("Dobierz kartę. Łupy: zyskaj 2 buławy.", "not-understood", "Łupy"),
+        ("Fortel: dobierz kartę. Łupy: zyskaj 2 buławy.", "not-understood", "Fortel"),
+        ("Second wind: draw 2 cards.", "not-understood", "Second wind"),
+    ],
+)
+def test_the_name_of_an_ability_is_an_error_with_a_hint(write, words, code, label):
+    found, _ = only(write("Tactic", text(words)))
+    assert (found.severity, found.code) == ("error", code)
+    assert f'If "{label}" only names the ability' in found.hint
+
+
+@pytest.mark.parametrize("words", ["Fortel: dobierz kartę z rękawa.", "Dobieżr kartę: zyskaj 2 ⚜."])
+def test_the_rest_is_not_said_to_be_understood_unless_it_is(write, words):
+    assert "names the ability" not in only(write("Tactic", text(words)))[0].hint
+
+
+COUNTING = """term horn:
+  pl "róg", few "rogi", many "rogów"
+  en "horn", few "horns"
+phrase noise:
+  pl "{horn:many}"
+  en "{horn:few}"
+  give 1
+phrase fact(amount: range, what: noise):
+  pl "słychać {amount} {what:amount}"
+  en "you hear {amount} {what:amount}"
+  give amount(what)
+phrase fact(what: noise):
+  pl "nie słychać {what}"
+  en "you hear no {what}"
+  give what is 0"""
+
+
+@pytest.mark.parametrize(
+    ("polish", "english"),
+    [
+        ("słychać dokładnie 1 róg", "you hear exactly 1 horn"),
+        ("słychać co najmniej 4 rogi", "you hear at least 4 horns"),
+        ("słychać co najwyżej 12 rogów", "you hear at most 12 horns"),
+        ("nie słychać rogów", "you hear no horns"),
+    ],
+)
+def test_a_noun_is_said_in_the_form_for_its_number(write, polish, english):
+    path = write(
+        "Tactic", text(f"Jeśli {polish.rsplit(' ', 1)[0]} róg, dobierz kartę."), above=COUNTING
+    )
+    assert meaning(path, "pl") == f"Jeśli {polish}, dobierz 1 kartę."
+    assert meaning(path) == f"If {english}, draw 1 card."
+
+
+@pytest.mark.parametrize(
+    ("group", "said"), [("inny", "another unit"), ("wrogi", "an enemy unit"), ("", "a unit")]
+)
+def test_an_article_fits_the_next_word(write, group, said):
+    above = """phrase fact(group: units):
+  pl "słychać {group}"
+  en "you hear a {group}"
+  give there is a unit in line where group(unit)"""
+    for words in (
+        f"Jeśli słychać {group} oddział, dobierz kartę.",
+        f"If you hear {said}, draw a card.",
+    ):
+        path = write("Tactic", text(words), above=above)
+        assert meaning(path) == f"If you hear {said}, draw 1 card."
+
+
 def test_languages_that_disagree(write):
     found, _ = only(write("Tactic", text("Dobierz 2 karty."), text("Draw 3 cards.", "en")))
     assert found.code == "languages-differ"
