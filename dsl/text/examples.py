@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import islice
+from heapq import heappop, heappush
+from itertools import count, islice
 
 from attrs import evolve, frozen
 
@@ -30,6 +32,9 @@ from dsl.text.rendering import Renderer, as_sentences, render
 from dsl.text.tongues import TONGUES
 
 _DEEPEST = 9
+_WAYS_THROUGH_A_SORT = 3
+# A phrase that is not the standard way to say something counts as so many words longer.
+_DETOUR = 4
 
 
 @frozen
@@ -82,26 +87,42 @@ class Speaker:
         return as_sentences(said.words, self.reader.language), said.reading
 
     def ways_to(self, phrase: Phrase) -> Iterator[list[Phrase]]:
-        """Chains of phrases from a sentence down to this one, the shortest first."""
-        chains = [[phrase]] if phrase in self.usable[phrase.sort] else []
-        visits: dict[str, int] = {}
-        for chain in chains:
+        """Chains of phrases from a sentence down to this one, those of fewest words first."""
+        order = count()
+        waiting = [(0, 0, [phrase])] if phrase in self.usable[phrase.sort] else []
+        visits: Counter[str] = Counter()
+        while waiting:
+            size, _, chain = heappop(waiting)
             sort = chain[0].sort
-            visits[sort] = visits.get(sort, 0) + 1
+            if visits[sort] >= _WAYS_THROUGH_A_SORT and sort != SENTENCE:
+                continue
+            try:
+                self._sort(sort, _DEEPEST, "", chain)
+            except _Stuck:
+                continue
+            visits[sort] += 1
             if sort == SENTENCE:
                 yield chain
-            elif visits[sort] <= 3:
-                users = self._users.get(sort, ())
-                chains += [[each, *chain] for each in users if each not in chain]
+                continue
+            for more, user in self._users.get(sort, ()):
+                if user not in chain:
+                    heappush(waiting, (size + more, next(order), [user, *chain]))
 
     @cached_property
-    def _users(self) -> dict[str, list[Phrase]]:
-        """For each sort, the phrases of other sorts that have a slot for it, the plainest first."""
-        found: dict[str, list[Phrase]] = {}
-        phrases = (phrase for each in self.usable.values() for phrase in each)
-        for phrase in sorted(phrases, key=lambda p: (p.cost, p.introduces, p.index)):
+    def _users(self) -> dict[str, list[tuple[int, Phrase]]]:
+        """For each sort, the phrases of other sorts that have a slot for it, each with about how
+        many words it adds."""
+        sizes = {}
+        for sort in self.heights:
+            with suppress(_Stuck):
+                sizes[sort] = len(self._sort(sort, _DEEPEST, "", ()).words)
+        found: dict[str, list[tuple[int, Phrase]]] = {}
+        for phrase in (phrase for each in self.usable.values() for phrase in each):
+            inner = {slot.name: sizes.get(slot.sort, _DETOUR) for slot in phrase.slots}
+            size = _size(phrase.patterns[self.reader.language][0], inner)
+            size += _DETOUR * bool(phrase.cost or phrase.introduces or phrase.paraphrase)
             for sort in {slot.sort for slot in phrase.slots} - {phrase.sort}:
-                found.setdefault(sort, []).append(phrase)
+                found.setdefault(sort, []).append((size - sizes.get(sort, 0), phrase))
         return found
 
     def _that_fit(self, sort: str, room: int) -> list[Phrase]:
@@ -118,30 +139,46 @@ class Speaker:
     def _pick(self, options: Sequence[object]) -> int:
         return self.chance.randrange(len(options)) if self.chance.random() < self.variety else 0
 
-    def _sort(self, sort: str, room: int, form: str, through: Sequence[Phrase]) -> Said:
+    def _sort(
+        self, sort: str, room: int, form: str, through: Sequence[Phrase], skip: int = 0
+    ) -> Said:
+        """The phrase around has said this sort `skip` times already, and should not repeat it."""
         if sort in BUILT_IN:
-            return self._value(sort, form)
+            return self._value(sort, form, skip)
         fitting = through[:1] or self._that_fit(sort, room)
         if not fitting:
             raise _Stuck
         varied = self.chance.random() < self.variety * room / _DEEPEST
         phrase = self.chance.choice(fitting) if varied else fitting[0]
+        if not (varied or phrase.slots):
+            phrase, skip = fitting[skip % len(fitting)], 0
         wordings = phrase.patterns[self.reader.language]
-        saying = _Saying(self, phrase, room if through else room - 1, form, through[1:])
+        saying = _Saying(self, phrase, room if through else room - 1, form, through[1:], skip)
         words = tuple(saying.pattern(wordings[self._pick(wordings)]))
         reading = self.reader.parser.complete(phrase, saying.given, self.reader.kinds, 0, 0)
         if reading is None or saying.through:
             raise _Stuck
         return Said(words, reading, frozenset(saying.marks))
 
-    def _value(self, sort: str, form: str) -> Said:
+    def _value(self, sort: str, form: str, skip: int) -> Said:
         lexicon = self.reader.lexicon
         values: Sequence[int | str] = lexicon.keywords if sort == KEYWORD else lexicon.names
-        values = (2, 1, 3, 1, 5) if sort == NUMBER else values
+        values = (2, 3, 1, 1, 5) if sort == NUMBER else values
         if not values:
             raise _Stuck
-        reading = Reading(VALUES[sort], (), values[self._pick(values)])
+        reading = Reading(VALUES[sort], (), values[(self._pick(values) + skip) % len(values)])
         return Said(tuple(self.renderer.words(reading, sort, form)), reading)
+
+
+def _size(pattern: Pattern, slots: Mapping[str, int]) -> int:
+    """About how many words it is said in, if its slots take so many."""
+    size = 0
+    for part in pattern:
+        if isinstance(part, Choice):
+            size += 0 if part.optional else _size(part.options[0], slots)
+        elif isinstance(part, Word | Gap):
+            size += slots.get(part.name, 1) if isinstance(part, Gap) else 1
+    return size
 
 
 def _elaborateness(phrase: Phrase) -> tuple[bool, bool]:
@@ -153,13 +190,20 @@ class _Saying:
     """One phrase being said."""
 
     def __init__(
-        self, speaker: Speaker, phrase: Phrase, room: int, form: str, through: Sequence[Phrase]
+        self,
+        speaker: Speaker,
+        phrase: Phrase,
+        room: int,
+        form: str,
+        through: Sequence[Phrase] = (),
+        skip: int = 0,
     ) -> None:
         self.speaker = speaker
         self.phrase = phrase
         self.room = room
         self.form = form
         self.through = through
+        self.skip = skip
         self.given: dict[int, Reading] = {}
         self.marks: set[str] = set()
 
@@ -194,7 +238,7 @@ class _Saying:
         elif not forms:
             raise _Stuck
         else:
-            inner = _Saying(self.speaker, NO_PHRASE, 0, form, ())
+            inner = _Saying(self.speaker, NO_PHRASE, 0, form)
             yield from inner.pattern(forms.get(form, forms[""]))
 
     def _slot(self, gap: Gap) -> Iterator[str]:
@@ -203,14 +247,28 @@ class _Saying:
         through: Sequence[Phrase] = ()
         if self.through and self.through[0].sort == sort:
             through, self.through = self.through, ()
-        # A mark may come from a term's form, so the forms of those names are tried too.
-        for form in (self._form(gap), *sorted(gap.marks), "", ""):
-            said = self.speaker._sort(sort, self.room, form, through)
+        skip = self.skip + sum(self.phrase.slots[each].sort == sort for each in self.given)
+        for form, way in self._ways(gap, sort, through):
+            said = self.speaker._sort(sort, self.room, form, way, skip)
             if gap.admits(said.marks):
                 self.given[at] = said.reading
                 self.marks |= self.phrase.inherited(sort, said.marks)
                 return iter(said.words)
         raise _Stuck
+
+    def _ways(
+        self, gap: Gap, sort: str, through: Sequence[Phrase]
+    ) -> Iterator[tuple[str, Sequence[Phrase]]]:
+        """Forms and phrases to fill a slot with, until it gets a mark that it asks for. That may
+        come from a term in the form of that name, or from a phrase that gives it."""
+        usual = self._form(gap)
+        yield from ((form, through) for form in (usual, *sorted(gap.marks), "", ""))
+        if not through and sort not in BUILT_IN:
+            for phrase in self.speaker._that_fit(sort, self.room):
+                wording = phrase.patterns[self.speaker.reader.language][0]
+                is_marked = any(isinstance(e, Mark) and e.name in gap.marks for e in wording)
+                if is_marked and not phrase.slots:
+                    yield usual, [phrase]
 
 
 def understood(reader: Reader, text: str) -> Understood | None:
@@ -244,13 +302,8 @@ def _plain_speaker(reader: Reader) -> Speaker:
     return Speaker(reader, random.Random(0), 0)
 
 
-def random_texts(reader: Reader, seed: int, count: int) -> Iterator[str]:
+def random_texts(reader: Reader, seed: int, wanted: int) -> Iterator[str]:
     """Texts that are understood, of every sort that the phrasebook allows."""
     speaker = Speaker(reader, random.Random(seed), 0.8)
-    for _ in range(50 * count):
-        made = speaker.text()
-        if count and made and understood(reader, made[0]):
-            count -= 1
-            yield made[0]
-        elif not count:
-            return
+    made = filter(None, (speaker.text() for _ in range(50 * wanted)))
+    return islice((text for text, _ in made if understood(reader, text)), wanted)

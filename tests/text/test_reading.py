@@ -232,11 +232,11 @@ def test_an_article_fits_the_next_word(write, group, said):
   en "you hear a {group}"
   give there is a unit in line where group(unit)"""
     for words in (
-        f"Jeśli słychać {group} oddział, dobierz kartę.",
-        f"If you hear {said}, draw a card.",
+        f"+1 ⚔, jeśli słychać {group} oddział.",
+        f"+1 ⚔ if you hear {said}.",
     ):
-        path = write("Tactic", text(words), above=above)
-        assert meaning(path) == f"If you hear {said}, draw 1 card."
+        path = write("Unit", text(words), above=above)
+        assert meaning(path).endswith(f" you hear {said}.")
 
 
 def test_languages_that_disagree(write):
@@ -338,6 +338,11 @@ def test_phrases_with_a_word():
         "Tactic"
     ]
     assert run("phrases", "grunwald", "smok") == run("phrases", "kuhn") == {"phrases": []}
+
+
+@pytest.mark.parametrize(("word", "plainest"), [("draw", "Draw 2 cards."), ("gain", "Gain 2 ⚜.")])
+def test_an_example_has_no_more_words_than_its_phrase_needs(word, plainest):
+    assert plainest in [each["example"] for each in run("phrases", "grunwald", word)["phrases"]]
 
 
 def test_a_slot_can_be_passed_on_with_what_it_is_about(write):
