@@ -142,7 +142,7 @@ class Speaker:
     def _sort(
         self, sort: str, room: int, form: str, through: Sequence[Phrase], skip: int = 0
     ) -> Said:
-        """The phrase around has said this sort `skip` times already, and should not repeat it."""
+        """It passes over `skip` numbers or keywords, which the phrase around may have said."""
         if sort in BUILT_IN:
             return self._value(sort, form, skip)
         fitting = through[:1] or self._that_fit(sort, room)
@@ -150,8 +150,6 @@ class Speaker:
             raise _Stuck
         varied = self.chance.random() < self.variety * room / _DEEPEST
         phrase = self.chance.choice(fitting) if varied else fitting[0]
-        if not (varied or phrase.slots):
-            phrase, skip = fitting[skip % len(fitting)], 0
         wordings = phrase.patterns[self.reader.language]
         saying = _Saying(self, phrase, room if through else room - 1, form, through[1:], skip)
         words = tuple(saying.pattern(wordings[self._pick(wordings)]))
@@ -247,9 +245,9 @@ class _Saying:
         through: Sequence[Phrase] = ()
         if self.through and self.through[0].sort == sort:
             through, self.through = self.through, ()
-        skip = self.skip + sum(self.phrase.slots[each].sort == sort for each in self.given)
-        for form, way in self._ways(gap, sort, through):
-            said = self.speaker._sort(sort, self.room, form, way, skip)
+        repeats = sum(self.phrase.slots[each].sort == sort for each in self.given)
+        for form, way in self._ways(gap, sort, through, repeats):
+            said = self.speaker._sort(sort, self.room, form, way, self.skip + repeats)
             if gap.admits(said.marks):
                 self.given[at] = said.reading
                 self.marks |= self.phrase.inherited(sort, said.marks)
@@ -257,18 +255,19 @@ class _Saying:
         raise _Stuck
 
     def _ways(
-        self, gap: Gap, sort: str, through: Sequence[Phrase]
+        self, gap: Gap, sort: str, through: Sequence[Phrase], repeats: int
     ) -> Iterator[tuple[str, Sequence[Phrase]]]:
         """Forms and phrases to fill a slot with, until it gets a mark that it asks for. That may
         come from a term in the form of that name, or from a phrase that gives it."""
-        usual = self._form(gap)
+        speaker, usual = self.speaker, self._form(gap)
+        free = () if through or sort in BUILT_IN else speaker._that_fit(sort, self.room)
+        if repeats and not speaker.variety:
+            yield from ((usual, [each]) for each in free[repeats : repeats + 1] if not each.slots)
         yield from ((form, through) for form in (usual, *sorted(gap.marks), "", ""))
-        if not through and sort not in BUILT_IN:
-            for phrase in self.speaker._that_fit(sort, self.room):
-                wording = phrase.patterns[self.speaker.reader.language][0]
-                is_marked = any(isinstance(e, Mark) and e.name in gap.marks for e in wording)
-                if is_marked and not phrase.slots:
-                    yield usual, [phrase]
+        for phrase in (each for each in free if not each.slots):
+            wording = phrase.patterns[speaker.reader.language][0]
+            if any(isinstance(each, Mark) and each.name in gap.marks for each in wording):
+                yield usual, [phrase]
 
 
 def understood(reader: Reader, text: str) -> Understood | None:

@@ -81,7 +81,23 @@ def gather(files: Sequence[ast.File]) -> Phrasebook:
             elif isinstance(node, ast.Phrase):
                 book.add(_phrase(book, node, sorts))
                 book.phrases[-1].sense = file.senses.get(node.span.line)
+    for phrase in book.by_sort[SENTENCE]:
+        phrase.runs_on = _runs_on(book, phrase)
     return book
+
+
+def _runs_on(book: Phrasebook, sentence: Phrase) -> bool:
+    """Two such sentences in a row read as one, so a paraphrase must not make them two."""
+    if len(sentence.slots) != 1 or not sentence.body or not _is_bare(sentence):
+        return False
+    joiners = (e for e in book.by_sort.get(sentence.slots[0].sort, ()) if e.role is Role.SEQUENCE)
+    usual = (wordings[0] for each in joiners for wordings in each.patterns.values())
+    return any(Word((STOP,)) in wording for wording in usual)
+
+
+def _is_bare(phrase: Phrase) -> bool:
+    usual = (wordings[0] for wordings in phrase.patterns.values())
+    return all(sum(not isinstance(part, Mark) for part in each) == 1 for each in usual)
 
 
 def _fault(message: str, span: Span, word: str = "", known: Sequence[str] = ()) -> Mistake:
@@ -214,9 +230,7 @@ def _role(phrase: Phrase) -> Role:
         if len(code) > 1 and not phrase.value:
             return Role.SEQUENCE
         # It can be left out only if its slot could be said in its place.
-        usual = [wordings[0] for wordings in phrase.patterns.values()]
-        is_bare = all(sum(not isinstance(p, Mark) for p in each) == 1 for each in usual)
-        if len(code) == 1 and (is_bare or phrase.slots[0].sort == phrase.sort):
+        if len(code) == 1 and (_is_bare(phrase) or phrase.slots[0].sort == phrase.sort):
             return Role.SAME
     own = [slot for slot in phrase.slots if slot.sort == phrase.sort]
     if own and phrase.value and is_used(conjuncts(phrase.value)[0], own[0]):

@@ -45,7 +45,10 @@ class Term:
 
 @define(eq=False, slots=False)
 class Phrase:
-    """It stands for `value`, after the choices in `body`; or else for `body`, or a `paraphrase`."""
+    """It stands for `value`, after the choices in `body`; or else for `body`, or a `paraphrase`.
+
+    A sentence that `runs_on` is said as just its slot, which may go on past a full stop.
+    """
 
     sort: str
     role: Role = Role.PLAIN
@@ -63,6 +66,7 @@ class Phrase:
     mention: ast.Mention | None = None
     refers_to: tuple[str, ...] = ()
     introduces: bool = False
+    runs_on: bool = False
     sense: str | None = None
 
     @property

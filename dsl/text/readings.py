@@ -39,14 +39,20 @@ def make(phrase: Phrase, children: Sequence[Reading], start: int, end: int) -> R
     if phrase.role is Role.SAME:
         return children[0]
     if phrase.role is Role.SEQUENCE:
-        items = [
-            item
-            for child in children
-            for item in (child.children if child.phrase is JOINED else [child])
-        ]
+        items: list[Reading] = []
+        for child in children:
+            first, *rest = child.children if child.phrase is JOINED else [child]
+            if items and first.phrase.runs_on and items[-1].phrase is first.phrase:
+                first = _as_one(items.pop(), first)
+            items += [first, *rest]
         return items[0] if len(items) == 1 else Reading(JOINED, tuple(items), None, start, end)
     reading = Reading(phrase, tuple(children), None, start, end)
     return _in_order(reading) if phrase.role is Role.FILTER else reading
+
+
+def _as_one(first: Reading, second: Reading) -> Reading:
+    both = make(JOINED, (*first.children, *second.children), first.start, second.end)
+    return Reading(first.phrase, (both,), None, first.start, second.end)
 
 
 def _in_order(outer: Reading) -> Reading:

@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
 import bulawa
@@ -20,7 +20,8 @@ from dsl.text.rendering import render
 
 # Warhammer Wars is read with its expansion, since it has no keyword of its own.
 GAMES = ["grunwald", "siege"]
-QUICK = settings(max_examples=150, suppress_health_check=list(HealthCheck))
+# A smaller seed makes no simpler text, so there is nothing to shrink.
+QUICK = settings(max_examples=150, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
 seeds, tongues = st.integers(0, 2**32), st.sampled_from(["pl", "en"])
 
 

@@ -345,6 +345,12 @@ def test_an_example_has_no_more_words_than_its_phrase_needs(word, plainest):
     assert plainest in [each["example"] for each in run("phrases", "grunwald", word)["phrases"]]
 
 
+def test_a_sentence_that_stands_for_others_runs_on_as_they_would(write):
+    above = 'phrase sentence on Tactic:\n  pl "zadmij w róg"\n  means en "draw 2 cards"'
+    texts = text("Zadmij w róg. Zyskaj 1 ⚜."), text("Draw 2 cards. Gain 1 ⚜.", "en")
+    assert check(write("Tactic", *texts, above=above)) == ()
+
+
 def test_a_slot_can_be_passed_on_with_what_it_is_about(write):
     above = """phrase lasting about what:
   pl "zawsze"
