@@ -22,30 +22,44 @@ class Found:
 
 
 class _Names:
-    """Names of one word or several, in any of their cases."""
+    """Names of one word or several, in any of their cases: a tree with a word on each branch."""
 
     def __init__(self, names: Iterable[str], tongue: Tongue) -> None:
         self.tongue = tongue
-        self.by_root: dict[str, list[tuple[str, list[str]]]] = {}
+        self.ending_here: list[str] = []
+        self.after: dict[str, _Names] = {}
+        self.by_root: dict[str, list[str]] = {}
         for name in names:
-            if words := [token.key for token in split(name, tongue, {})]:
-                for root in {words[0], *tongue.roots(words[0])}:
-                    self.by_root.setdefault(root, []).append((name, words))
+            node = self
+            for token in split(name, tongue, {}):
+                node = node._branch(token.key)
+            node.ending_here.append(name)
 
-    def at(self, tokens: Sequence[Token], start: int) -> set[tuple[str, int]]:
-        """A name that is spelt exactly hides those that it might be a case of."""
-        exact, inflected = set(), set()
-        for stem in self.tongue.stems(tokens[start].key):
-            for name, words in self.by_root.get(stem, ()):
-                keys = [token.key for token in tokens[start : start + len(words)]]
-                if keys == words:
-                    exact.add((name, start + len(words)))
-                elif len(keys) == len(words) and all(map(self._is_case, keys, words)):
-                    inflected.add((name, start + len(words)))
-        return exact | {each for each in inflected if each[1] not in {end for _, end in exact}}
+    def _branch(self, word: str) -> "_Names":
+        if word not in self.after:
+            self.after[word] = _Names((), self.tongue)
+            for root in self.tongue.roots(word):
+                self.by_root.setdefault(root, []).append(word)
+        return self.after[word]
 
-    def _is_case(self, key: str, word: str) -> bool:
-        return key == word or not self.tongue.roots(word).isdisjoint(self.tongue.stems(key))
+    def at(self, tokens: Sequence[Token], start: int) -> list[tuple[str, int]]:
+        """Each with where it ends. One that is spelt exactly hides those it might be a case of."""
+        found: list[tuple[str, int]] = []
+        exact: _Names | None = self
+        reached = [self]
+        for at in range(start, len(tokens)):
+            key = tokens[at].key
+            reached = [each for node in reached for each in node._following(key)]
+            if not reached:
+                break
+            exact = exact and exact.after.get(key)
+            nodes = [exact] if exact and exact.ending_here else reached
+            found += [(name, at + 1) for node in nodes for name in node.ending_here]
+        return found
+
+    def _following(self, key: str) -> list["_Names"]:
+        words = {word for stem in self.tongue.stems(key) for word in self.by_root.get(stem, ())}
+        return [self.after[word] for word in {key, *words} if word in self.after]
 
 
 @frozen(cache_hash=True, slots=False)
@@ -73,18 +87,20 @@ class Lexicon:
             yield Found(NUMBER, int(token.key), at + 1)
         elif token.key in self.tongue.numbers:
             yield Found(NUMBER, self.tongue.numbers[token.key], at + 1)
-        keywords = self._keywords.at(tokens, at)
+        keywords = set(self._keywords.at(tokens, at))
         ends = {end for _, end in keywords}
         keywords |= {
             (name, end) for name, end in terms if name in self.keywords and end not in ends
         }
         yield from (Found(KEYWORD, name, end) for name, end in sorted(keywords))
-        if token.written[0].isupper():
-            yield from (Found(NAME, name, end) for name, end in sorted(self._names.at(tokens, at)))
+        yield from (Found(NAME, name, end) for name, end in sorted(self._names_at(tokens, at)))
+
+    def _names_at(self, tokens: Sequence[Token], at: int) -> list[tuple[str, int]]:
+        return self._names.at(tokens, at) if tokens[at].written[0].isupper() else []
 
     def narrowed_to(self, tokens: Sequence[Token]) -> "Lexicon":
         """With only the names that these words may be, so that it outlasts a change to others."""
-        found = {name for at in range(len(tokens)) for name, _ in self._names.at(tokens, at)}
+        found = {name for at in range(len(tokens)) for name, _ in self._names_at(tokens, at)}
         return Lexicon(self.tongue, self.keywords, tuple(sorted(found)))
 
     def keys(self, token: Token) -> list[str]:
@@ -92,5 +108,5 @@ class Lexicon:
 
     def has_word(self, word: str) -> bool:
         key = key_of(word)
-        known = (*self._keywords.by_root, *self.tongue.numbers)
+        known = (*self._keywords.after, *self._keywords.by_root, *self.tongue.numbers)
         return key.isdigit() or any(stem in known for stem in self.tongue.stems(key))

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-
-from attrs import frozen
+from typing import NamedTuple
 
 from dsl.diagnostics import fold
 from dsl.text.tongues import ABBREVIATIONS, Tongue
@@ -26,8 +25,7 @@ _TOKEN = re.compile(
 _SAME = {"an": "a", "×": "x", "can't": "cannot"}
 
 
-@frozen
-class Token:
+class Token(NamedTuple):
     """`key` is folded. `pause` is set after a comma, a colon, a dash or a bracket."""
 
     key: str
@@ -49,7 +47,9 @@ def split(text: str, tongue: Tongue, signs: Mapping[str, str]) -> list[Token]:
     pause = False
     for match in _TOKEN.finditer(text):
         sort, written = match.lastgroup, match[0]
-        key = {"stop": STOP, "minus": "-"}.get(sort or "") or key_of(written)
+        if sort == "space":
+            continue
+        key = STOP if sort == "stop" else "-" if sort == "minus" else key_of(written)
         if sort == "bracketed":
             key = signs.get(key[1:-1], written)
         ends_nothing = sort == "stop" and (
@@ -57,7 +57,7 @@ def split(text: str, tongue: Tongue, signs: Mapping[str, str]) -> list[Token]:
         )
         if sort == "pause":
             pause = True
-        elif not (sort == "space" or ends_nothing):
+        elif not ends_nothing:
             for each in tongue.parts.get(key, (key,)):
                 tokens.append(Token(each, written, match.start(), match.end(), pause))
                 pause = False

@@ -1,6 +1,7 @@
 """What is true of Polish and of English whatever the game. Words to be read are folded."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from attrs import Factory, frozen
 
@@ -23,10 +24,9 @@ class Tongue:
     parts: Mapping[str, tuple[str, ...]] = Factory(dict)
     spellings: tuple[tuple[str, str], ...] = ()
 
-    def stems(self, word: str) -> list[str]:
+    def stems(self, word: str) -> tuple[str, ...]:
         """Each stem that the word may be a form of."""
-        cuts = range(max(1, len(word) - 4), len(word) + 1)
-        return [word[:cut] for cut in cuts if word[cut:] in self.endings]
+        return _stems(word, self.endings)
 
     def roots(self, name: str) -> set[str]:
         """The stems that a name takes in its other cases."""
@@ -38,6 +38,12 @@ class Tongue:
             for old, new in changes
             if stem.endswith(old)
         }
+
+
+@lru_cache(maxsize=8192)
+def _stems(word: str, endings: frozenset[str]) -> tuple[str, ...]:
+    cuts = range(max(1, len(word) - 4), len(word) + 1)
+    return tuple(word[:cut] for cut in cuts if word[cut:] in endings)
 
 
 def _numbers(*forms: str) -> dict[str, int]:
