@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import bulawa
 from bulawa.building import link_files
 from bulawa.library import Shelf
+from dsl.source import quoted
 from dsl.text import clauses, examples, pronouns
 from dsl.text.expansion import expand
 from dsl.text.misreadings import Misreading
@@ -118,10 +119,10 @@ def test_a_stray_word_or_clause_never_passes_unnoticed(game, tongue, seed, data)
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_phrase_makes_rules_that_check_and_play(game, tmp_path):
-    """One card for each phrase, and random ones, all dealt to both players."""
+    """One card for each phrase, and random ones. Each is in an army that plays against itself."""
     book, by_kind = readers(game).parser().book, {}
     unused = {each for each in book.phrases if each.role is not Role.SAME and each.sort != "text"}
-    for kind in readers(game).kinds_with_text():
+    for kind in sorted(readers(game).kinds_with_text(), key=list(CARDS).index):
         reader = readers(game).reader("en", kind)
         found = {each: examples.example(reader, each) for each in unused if not each.paraphrase}
         unused -= {each for each, text in found.items() if text}
@@ -130,32 +131,39 @@ def test_every_phrase_makes_rules_that_check_and_play(game, tmp_path):
     path = tmp_path / "generated.rules"
     path.write_text(expansion_with(game, by_kind), encoding="utf-8")
     loaded = bulawa.load(path)
-    for seed in range(8):
-        state, bot = loaded.start(seed, armies=["Generated"] * 2), bulawa.bot("random", seed)
+    for seed in range(ARMIES):
+        state, bot = loaded.start(seed, armies=[f"Army {seed}"] * 2), bulawa.bot("random", seed)
         while not state.is_over:
             state.play(bot.choose(state))
             assert state._engine.broken_invariants(state._s) == []
 
 
 def expansion_with(game, by_kind):
-    lines = [f'expansion "Generated" of {game}', 'army "Generated":']
-    for kind, texts in by_kind.items():
-        for number, text in enumerate(sorted(texts)):
-            escaped = text.replace('"', '\\"')
-            lines += [f"  {CARDS[kind]}".format(f"{kind} {number}"), f'    text en "{escaped}"']
-    return "\n".join([*lines, *FILLING[game]])
+    lines = [f'expansion "Generated" of {game}']
+    for army in range(ARMIES):
+        lines += [f'army "Army {army}":', *(each.format(army) for each in FILLING[game])]
+        for kind, texts in by_kind.items():
+            for number, text in list(enumerate(sorted(texts)))[army::ARMIES]:
+                lines += [
+                    f"  {CARDS[kind]}".format(f"{kind} {number}"),
+                    f"    text en {quoted(text)}",
+                ]
+    return "\n".join(lines)
 
 
+# One large army would be slow to recruit from, and most of its cards would never be drawn.
+ARMIES = 8
+# A phrase goes on the first kind that it suits, so those that are played most often come first.
 CARDS = {
-    "Commander": 'Commander "{}": maces 6, draw 3',
-    "Unit": 'Unit "{}": swords 2, cost 1',
     "Tactic": 'Tactic "{}": cost 0',
+    "Unit": 'Unit "{}": swords 2, cost 1',
+    "Commander": 'Commander "{}": maces 6, draw 3',
     "Squad": 'Basic "{}": cost 1, toughness 2, red 1, blue 1, limit 3',
     "Support": 'Support "{}": cost 1, toughness 1',
     "Fortification": 'Fortification "{}": cost 0',
     "Event": 'Event "{}": letter J',
 }
 FILLING = {
-    "grunwald": ['  20 x Unit "Czeladź obozowa"'],
-    "siege": ['  Hero "Leader": cost 5, toughness 3, red 1', '  Elite "Organki"'],
+    "grunwald": ['  6 x Unit "Czeladź obozowa"', '  5 x Commander "Leader {}": maces 6, draw 3'],
+    "siege": ['  Hero "Leader {}": cost 5, toughness 3, red 1', '  Elite "Organki"'],
 }
