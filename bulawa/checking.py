@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from bulawa.building import Name, build, link_files, with_includes
+from bulawa.building import Built, Name, build, link_files, with_includes
 from bulawa.library import Shelf, scenario_files
 from bulawa.printing.layout import layout_of
 from bulawa.problems import Diagnostic, present
 from bulawa.sheets.headings import ROLES
 from bulawa.sheets.vocabulary import faults_in, vocabulary_of
+from dsl import diagnostics
 from dsl.check.scenarios import settings_used
 from dsl.compiler import compile_game, in_order
 from dsl.link import Linked
@@ -35,7 +36,14 @@ def check(
     """Checks a game and its expansions, with any scenarios that are written in those files."""
     linked = link_files(names, shelf or Shelf())
     settings = Settings(None, tuple(options.items()))
-    built = build(linked, settings)
+    return present(diagnose(linked, settings, build(linked, settings)), linked.sources)
+
+
+def diagnose(
+    linked: Linked, settings: Settings, built: Built
+) -> tuple[diagnostics.Diagnostic, ...]:
+    """The mistakes of `built`, and those that show only with other players, in scenarios, or in
+    how the game's cards are laid out in sheets and in print."""
     found = list(built.diagnostics)
     for players in linked.player_counts[1:]:
         found += compile_game(linked, evolve(settings, players=players), finish=False).diagnostics
@@ -44,7 +52,7 @@ def check(
     if built.engine:
         found += faults_in(vocabulary_of(linked), ROLES)
         found += layout_of(built.engine.program, linked).faults
-    return present(in_order(found), linked.sources)
+    return in_order(found)
 
 
 def test(

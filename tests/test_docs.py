@@ -91,7 +91,7 @@ def test_the_language_page_lists_every_code_and_each_has_a_test():
         path for path in (ROOT / "dsl").rglob("*.py") if "text" not in path.parent.parts[-1:]
     ]
     code = "".join(path.read_text(encoding="utf-8") for path in sources)
-    used = set(re.findall(r'(?:mistake|Diagnostic|warn|_report)\(\s*"([a-z-]+)"', code))
+    used = set(re.findall(r'(?:mistake|Diagnostic|warn|report)\(\s*"([a-z-]+)"', code))
     used |= {f"unknown-{what}" for what in re.findall(r'\.unknown\(\s*"([a-z]+)"', code)}
     used |= set(MESSAGES)
     assert used - listed == set()

@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from bulawa.building import Built, build, link_files
+from bulawa.checking import diagnose
 from bulawa.editor.names import Declared, declared_in
 from bulawa.library import SUFFIX, Shelf
 from dsl import ast
 from dsl.check.driver import built_in_names
 from dsl.check.scenarios import settings_used
-from dsl.compiler import compile_game, in_order
+from dsl.compiler import compile_game
 from dsl.diagnostics import Diagnostic, Mistake, Span
 from dsl.link import HEADINGS
 from dsl.program import Settings
@@ -72,14 +73,8 @@ class Analysis:
 
     @cached_property
     def all_diagnostics(self) -> tuple[Diagnostic, ...]:
-        """All that `check` finds. That takes an engine, to see whether the armies can be played,
-        and a check for each set of options that the scenarios use."""
-        found = [*self.diagnostics, *self.built.diagnostics]
-        for group in settings_used(self.linked)[1:]:
-            found += compile_game(
-                self.linked, Settings(), scenarios=group, finish=False
-            ).diagnostics
-        return in_order(found)
+        """All that `check` finds, which takes several times as long."""
+        return diagnose(self.linked, Settings(), self.built)
 
 
 def root_of(path: Path, unsaved: Unsaved) -> Path:

@@ -61,8 +61,7 @@ class Declared:
     @property
     def borrows(self) -> bool:
         """Whether it is a card given by its name alone, which another file or line may define."""
-        node = self.node
-        return isinstance(node, ast.Card) and not (node.attributes or node.lines or node.series)
+        return isinstance(self.node, ast.Card) and self.node.is_bare
 
 
 def declared_in(file: ast.File) -> Iterator[Declared]:

@@ -1,15 +1,13 @@
 """What the grammar lets an author write next, however broken the rest of the file is."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from attrs import frozen
 
-from dsl.diagnostics import Mistake
 from dsl.source import Source
 from dsl.syntax.grammar import grammar
-from dsl.syntax.reader import Reader, _Progress
-from dsl.syntax.tokens import Line, split_lines
+from dsl.syntax.reader import expected_at_last_word
+from dsl.syntax.tokens import split_lines
 
 _CURSOR = "cursor"
 
@@ -18,20 +16,6 @@ _CURSOR = "cursor"
 class Outlook:
     keywords: frozenset[str]
     takes_name: bool
-
-
-class _Scout(Reader):
-    """Reads up to the last word, which stands for the cursor."""
-
-    def __init__(self, lines: list[Line]) -> None:
-        super().__init__(lines)
-        self.expected: set[str] | None = None
-
-    def _after_word(self, at: _Progress) -> list[_Progress]:
-        if self.lines[at.row].words[at.next_word] is self.lines[-1].words[-1]:
-            self.expected = self.grammar.expected(at.stack)
-            raise Mistake
-        return super()._after_word(at)
 
 
 def enclosing_lines(source: Source, line: int, start: str) -> list[str]:
@@ -54,12 +38,9 @@ def outlook(enclosing: Sequence[str], before: str) -> Outlook | None:
     lines, _ = split_lines(Source("", "\n".join([*enclosing, before + gap + _CURSOR])))
     if not lines or lines[-1].words[-1].text != _CURSOR:
         return None
-    scout = _Scout(lines)
-    with suppress(Mistake):
-        scout.read()
-    if scout.expected is None:
+    if (expected := expected_at_last_word(lines)) is None:
         return None
     spelling = grammar().spelling
-    spellings = (spelling.get(each, "") for each in scout.expected)
+    spellings = (spelling.get(each, "") for each in expected)
     keywords = frozenset(each for each in spellings if each[:1].isalpha() and len(each) > 1)
-    return Outlook(keywords, "NAME" in scout.expected)
+    return Outlook(keywords, "NAME" in expected)

@@ -254,6 +254,11 @@ class Card(Node):
     attributes: tuple[Attribute, ...]
     lines: tuple[Node, ...]
 
+    @property
+    def is_bare(self) -> bool:
+        """With nothing but its name, it stands for an earlier card of that name."""
+        return not (self.attributes or self.lines or self.series)
+
 
 @frozen
 class Army(Node):
@@ -272,6 +277,10 @@ class Cards(Node):
 class Gloss(Node):
     key: Name | Text
     values: tuple[Name | Text | Number, ...]
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(str(e.value) if isinstance(e, Number) else e.text for e in self.values)
 
 
 @frozen

@@ -76,10 +76,9 @@ def _declare(game: Game, node: ast.Action, origin: Origin) -> StepSymbol:
         parameters.append(p.Parameter(binder.name.text, of, domain))
         scope.names[binder.name.text] = Value(of, scope.locals.new())
     if node.secret and not any(getattr(each.type, "secrecy", None) for each in parameters):
-        with game.attempt():
-            message = tr("this action picks no hidden piece, so nothing about it is secret")
-            hint = tr("only faces are secret: give each player a card for each value")
-            raise mistake("hidden-face", message, node.name.span, hint)
+        message = tr("this action picks no hidden piece, so nothing about it is secret")
+        hint = tr("only faces are secret: give each player a card for each value")
+        game.report("hidden-face", message, node.name.span, hint)
     action = steps.add(game, node, "action", tuple(parameters), origin)
     seen = tuple(evolve(each, type=expressions.public(each.type)) for each in parameters)
     action.permitted = rules.for_action(game, node.name, action.index, seen, ops.YES)

@@ -42,14 +42,12 @@ def declare_cards(game: Game) -> None:
         elif isinstance(node, ast.Cards):
             shared = node.heading == "cards"
             for line in _fill(scope, node.lines, game.table_cards if shared else game.player_cards):
-                with game.attempt():
-                    raise mistake("misplaced", tr("only cards are listed here"), line.span)
+                game.report("misplaced", tr("only cards are listed here"), line.span)
         elif isinstance(node, ast.Card):
             _fill(scope, [node], {})
             if node.copies:
-                with game.attempt():
-                    hint = tr("indent it under an army, or under: cards:")
-                    raise mistake("misplaced", tr("these copies belong to nobody"), node.span, hint)
+                hint = tr("indent it under an army, or under: cards:")
+                game.report("misplaced", tr("these copies belong to nobody"), node.span, hint)
 
 
 def _army(scope: Scope, node: ast.Army) -> None:
@@ -105,7 +103,7 @@ def _cards(scope: Scope, node: ast.Card, outdated: Mapping[str, int]) -> Iterato
     kind = game.kind(node.kind)
     if not node.name.text.strip():
         raise mistake("missing-field", tr("a card needs a name"), node.name.span)
-    if not (node.attributes or node.lines or node.series):
+    if node.is_bare:
         named = game.cards_named.get(node.name.text, ())
         same = (n for n in named if game.cards[n].kind == kind.index)
         if (earlier := game.nearest_card(same, node.span)) != NONE:
@@ -199,11 +197,10 @@ def _attributes(scope: Scope, kind: KindSymbol, node: ast.Card) -> tuple[dict[st
             sound += 1
     missing = [name for name in kind.fields if name not in fields and name not in given]
     if missing and sound == len(node.attributes):
-        with game.attempt():
-            message = tr(
-                '"{name}" does not give its {names}', name=node.name.text, names=", ".join(missing)
-            )
-            raise mistake("missing-field", message, node.name.span)
+        message = tr(
+            '"{name}" does not give its {names}', name=node.name.text, names=", ".join(missing)
+        )
+        game.report("missing-field", message, node.name.span)
     return fields, keywords
 
 

@@ -175,7 +175,7 @@ def _offered(
                 raise mistake("wrong-arguments", message, node.span)
             given = enumerate(access.arguments(scope, arguments), 1)
             offered[action] = tuple(steps.argument(scope, action, *each) for each in given)
-            steps.note_call(scope, action, node.span)
+            scope.note_call(action.name, node.span)
     for action in list(offered):
         for companion in action.companions:
             offered.setdefault(companion, ())

@@ -1,21 +1,17 @@
-"""Runs the checker's passes in order, and assembles the Program."""
+"""Runs the checker's passes in order."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 
 from dsl import ast, limits
-from dsl import code as c
 from dsl import program as p
 from dsl.check import (
     actions,
     built_in,
     cards,
-    dispatch,
-    events,
-    glossaries,
     holdings,
     overrides,
+    product,
     rules,
     scenarios,
     secrets,
@@ -24,14 +20,13 @@ from dsl.check import (
     ties,
     whereabouts,
     wordings,
+    zones,
 )
 from dsl.check.assembly import Assembly
 from dsl.check.game import Game
 from dsl.check.size import Overgrown, Size
 from dsl.check.symbols import RuleSymbol, StepSymbol
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake
-from dsl.finish.blocks import split
-from dsl.finish.budget import bounded
 from dsl.link import Linked
 from dsl.words import tr
 
@@ -59,7 +54,7 @@ def check(
         _check_whole(game, scenario_group)
         found = (*linked.diagnostics, *game.diagnostics)
         if finish and not any(each.severity == "error" for each in found):
-            return _program(game, linked.game, _code(game)), game.diagnostics
+            return product.program_of(game, linked.game), game.diagnostics
     except Overgrown as error:
         game.diagnostics.append(error.diagnostic)
     return None, game.diagnostics
@@ -73,7 +68,7 @@ def _check_whole(game: Game, scenario_group: p.Settings | None) -> None:
     secrets.check_across_calls(game)
     whereabouts.check(game)
     wordings.check(game)
-    overridable: list[RuleSymbol | StepSymbol] = [*_values(game), *game.steps.values()]
+    overridable: list[RuleSymbol | StepSymbol] = [*game.overridable_values(), *game.steps.values()]
     for symbol in overridable:
         ties.warn(game, symbol.name, symbol.overrides)
 
@@ -138,9 +133,9 @@ def _declare(game: Game, settings: p.Settings) -> None:
     cards.declare_keywords(game)
     cards.declare_cards(game)
     with game.attempt():
-        holdings.count_pieces(game)
+        zones.count_pieces(game)
     holdings.declare(game)
-    holdings.check_starting_zones(game)
+    zones.check_starts(game)
     rules.declare(game)
     steps.declare(game)
     actions.declare(game)
@@ -149,131 +144,10 @@ def _declare(game: Game, settings: p.Settings) -> None:
 
 
 def _check_code(game: Game) -> None:
-    holdings.check_limits(game)
+    zones.check_limits(game, holdings.declared(game))
     steps.check_bodies(game)
     actions.check_all(game)
     game.main = steps.check_main(game)
     overrides.check_top_level(game)
     cards.check_texts(game)
     scenarios.check_claims(game)
-
-
-def _values(game: Game) -> Iterator[RuleSymbol]:
-    """Every rule, and each action's permission and compulsion."""
-    for symbol in game.named:
-        if isinstance(symbol, RuleSymbol):
-            yield symbol
-        else:
-            yield from filter(None, (symbol.permitted, symbol.required))
-
-
-def _code(game: Game) -> c.Code:
-    for symbol in game.named:
-        if isinstance(symbol, StepSymbol):
-            events.build(game, symbol)
-    events.build_endings(game)
-    events.build_going_out(game)
-    values = list(_values(game))
-    for rule in values:
-        dispatch.build(game, rule)
-    code = c.Code(tuple(game.out.functions), tuple(game.out.procedures))
-    code = bounded(code, {rule.function: rule.base for rule in values if rule.overrides})
-    runs = [step.code for each in game.out.scenarios for step in each.steps if step.sort == "run"]
-    return split(code, [game.main, *runs])
-
-
-def _rule(game: Game, symbol: RuleSymbol | StepSymbol) -> p.Rule:
-    is_step = isinstance(symbol, StepSymbol)
-    value = symbol.permitted if isinstance(symbol, StepSymbol) else symbol
-    sort = "keyword" if symbol.name in game.keywords else getattr(symbol, "sort", "rule")
-    return p.Rule(
-        name=symbol.name,
-        sort=sort,  # type: ignore[arg-type]
-        parameters=symbol.parameters,
-        result=symbol.result,
-        function=value.function if value else None,
-        procedure=getattr(symbol, "procedure", None) if is_step else None,
-        fixed=symbol.fixed,
-        reason=value.reason if value else None,
-        layer=symbol.origin.layer,
-        span=symbol.span,
-        sense=game.sense(symbol.span),
-    )
-
-
-def _layout(game: Game) -> p.Layout:
-    held = sum(zone.holder is p.Holder.PIECE for zone in game.zones)
-    return p.Layout(
-        cells=tuple(game.cells),
-        piece_cells=tuple(game.piece_cells),
-        zones=len(game.instances) - held * game.capacity,
-        piece_zones=held,
-        pieces=game.capacity,
-        hooks=len(game.out.hooks),
-        instances=tuple(game.instances),
-    )
-
-
-def _program(game: Game, heading: ast.Game, code: c.Code) -> p.Program:
-    out = game.out
-    return p.Program(
-        title=heading.title.text,
-        player_counts=game.player_counts,
-        players=game.players,
-        options=tuple(game.options),
-        kinds=tuple(
-            p.Kind(
-                each.name,
-                each.back,
-                tuple(each.fields.values()),
-                each.starts_in.get(p.Holder.PLAYER, each.starts_in.get(p.Holder.TABLE)),
-                each.starts_in.get(p.Holder.TABLE),
-                each.span,
-                each.parent.index if each.parent else None,
-            )
-            for each in game.kinds
-        ),
-        cards=tuple(
-            p.Card(
-                each.name,
-                each.kind,
-                each.fields,
-                tuple(each.keywords),
-                tuple(each.wordings),
-                each.print_only,
-                standing,
-                each.span,
-            )
-            for each, standing in zip(game.cards, cards.standing_on_each(game), strict=True)
-        ),
-        armies=tuple(
-            p.Army(
-                each.name,
-                tuple(each.cards.items()),
-                tuple(each.standing),
-                each.span,
-                game.sense(each.span),
-            )
-            for each in game.armies
-        ),
-        table_cards=tuple(game.table_cards.items()),
-        player_cards=tuple(game.player_cards.items()),
-        zones=tuple(game.zones),
-        variables=tuple(game.variables),
-        layout=_layout(game),
-        code=code,
-        main=game.main,
-        tables=tuple(out.tables),
-        lists=tuple(out.lists),
-        sites=tuple(out.sites),
-        messages=tuple(out.messages),
-        offers=tuple(out.offers),
-        chances=tuple(out.chances),
-        rules=tuple(_rule(game, symbol) for symbol in game.named),
-        clauses=tuple(out.clauses),
-        needs=tuple(out.needs),
-        invariants=tuple(out.invariants),
-        requirements=tuple(out.requirements),
-        scenarios=tuple(out.scenarios),
-        glosses=glossaries.gather(game),
-    )

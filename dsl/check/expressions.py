@@ -112,6 +112,14 @@ def typed(scope: Scope, node: ast.Expr, wanted: Type) -> Value:
     return convert(scope, check(scope, node), wanted, node.span)
 
 
+def to_be_named(scope: Scope, node: ast.Expr) -> Value:
+    """A value of whatever type it has, to be given a name. A bare `nothing` has no type."""
+    checked = narrowed(scope, check(scope, node))
+    if checked.type == NOTHING:
+        raise wrong_type(scope, node.span, NOTHING, tr("a value"))
+    return convert(scope, checked, checked.type, node.span)
+
+
 def number(scope: Scope, node: ast.Expr) -> c.Expr:
     return typed(scope, node, NUMBER).code
 

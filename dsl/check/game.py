@@ -121,6 +121,14 @@ class Game:
         found = self.constants.get(name.text)
         return found if self.reaches(self.declared.get(("constant", name.text)), name) else None
 
+    def overridable_values(self) -> Iterator[RuleSymbol]:
+        """Every rule, and each action's permission and compulsion."""
+        for symbol in self.named:
+            if isinstance(symbol, RuleSymbol):
+                yield symbol
+            else:
+                yield from filter(None, (symbol.permitted, symbol.required))
+
     def sense(self, span: Span) -> str | None:
         return self.files[span.file].senses.get(span.line)
 
@@ -134,8 +142,15 @@ class Game:
             yield
         except Mistake as error:
             self.doubtful.update(name.text for name in names if name)
-            if error.diagnostic:
-                self.diagnostics.append(error.diagnostic)
+            self.note(error)
+
+    def note(self, error: Mistake) -> None:
+        if error.diagnostic:
+            self.diagnostics.append(error.diagnostic)
+
+    def report(self, code: str, message: str, span: Span, hint: str | None = None) -> None:
+        """An error after which the same line can still be checked."""
+        self.diagnostics.append(Diagnostic(code, message, span, hint))
 
     def warn(self, code: str, message: str, span: Span, hint: str | None = None) -> None:
         self.diagnostics.append(Diagnostic(code, message, span, hint, severity="warning"))
@@ -198,6 +213,9 @@ class Game:
     def has_neutral_pieces(self) -> bool:
         """Only a piece that starts on the table, or is created there, can be nobody's."""
         return bool(self.table_cards) or ast.Create in self.node_classes
+
+    def holders_of(self, zone: p.Zone) -> int:
+        return {p.Holder.TABLE: 1, p.Holder.PLAYER: self.players}.get(zone.holder, self.capacity)
 
     def kind(self, name: ast.Name) -> KindSymbol:
         for kind in self.kinds:

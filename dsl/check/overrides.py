@@ -181,7 +181,7 @@ def _target(scope: Scope, head: _Head, span: Span) -> RuleSymbol | StepSymbol:
         raise mistake("fixed", message, name.span, game.sense(found.span))
     if step and is_event:
         if not watches:
-            steps.note_call(scope, step, name.span)
+            scope.note_call(step.name, name.span)
         return step
     if step and step.permitted and step.required and head.stage is Stage.PERMIT:
         return step.required if head.verb == "require" else step.permitted

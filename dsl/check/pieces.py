@@ -11,7 +11,7 @@ from dsl import program as p
 from dsl.check import access, assembly, expressions, secrets, selectors, statements
 from dsl.check.scope import Scope
 from dsl.check.values import Checked, Pile, Statements, Stream, Value
-from dsl.diagnostics import Span, mistake
+from dsl.diagnostics import Mistake, Span, mistake
 from dsl.types import PLAYER, Maybe, Piece, definite
 from dsl.words import tr
 
@@ -82,6 +82,18 @@ def _pile(scope: Scope, node: ast.Expr) -> Pile:
     return checked.pile
 
 
+def _one_instance(scope: Scope, pile: Pile, span: Span) -> c.Expr:
+    zone = scope.game.zones[pile.zone]
+    if (zone.place and not pile.place) or (zone.holder is not p.Holder.TABLE and not pile.holder):
+        raise _say_which(zone, span)
+    return selectors.instance(zone, pile.holder, pile.place)
+
+
+def _say_which(zone: p.Zone, span: Span) -> Mistake:
+    message = tr("there is more than one {zone}: say which", zone=zone.name)
+    return mistake("wrong-arguments", message, span)
+
+
 @frozen
 class _Destination:
     """A zone to put pieces in. If no player is named, each piece goes to its owner's, or if it
@@ -96,8 +108,7 @@ class _Destination:
         pile = _pile(scope, node)
         zone = scope.game.zones[pile.zone]
         if (zone.place and not pile.place) or (zone.holder is p.Holder.PIECE and not pile.holder):
-            message = tr("there is more than one {zone}: say which", zone=zone.name)
-            raise mistake("wrong-arguments", message, node.span)
+            raise _say_which(zone, node.span)
         if not zone.kinds & pieces.kinds:
             raise mistake(
                 "wrong-type",
@@ -128,11 +139,8 @@ class _Destination:
         return ops.binary("<", c.Size(c.Contents(self.instance(owner))), most)
 
     def holds(self, card: c.Expr, of: Piece) -> c.Expr:
-        game, kinds = self.scope.game, self.zone.kinds
-        if of.kinds <= kinds:
-            return ops.YES
-        table = game.out.table(("kind", kinds), lambda: (each.kind in kinds for each in game.cards))
-        return c.Lookup(table, card)
+        kinds = self.zone.kinds
+        return ops.YES if of.kinds <= kinds else selectors.card_is_of(self.scope, card, kinds)
 
     def put(
         self, piece: c.Expr, of: Piece, *, bottom: bool = False, down: bool = False
@@ -183,17 +191,12 @@ def _check_not_shown(scope: Scope, piece: ast.Name) -> None:
 def _draw(scope: Scope, node: ast.Draw) -> Statements:
     game = scope.game
     source = _pile(scope, node.source)
-    zone = game.zones[source.zone]
-    if (zone.place and not source.place) or (
-        zone.holder is not p.Holder.TABLE and not source.holder
-    ):
-        message = tr("there is more than one {zone}: say which", zone=zone.name)
-        raise mistake("wrong-arguments", message, node.source.span)
+    zone, instance = game.zones[source.zone], _one_instance(scope, source, node.source.span)
     if node.name and node.count:
         raise mistake("misplaced", tr("only a single draw can be given a name"), node.name.span)
     of = Piece(zone.kinds, "piece")
     before: Statements = []
-    pile = scope.locals.keep(selectors.instance(zone, source.holder, source.place), before)
+    pile = scope.locals.keep(instance, before)
     to = _Destination.of(scope, node.zone, of, before)
     drawn = scope.locals.new()
     chance = assembly.add(game.out.chances, p.Chance(of, scope.site(node.span)))
@@ -253,11 +256,7 @@ def _shuffle(scope: Scope, node: ast.Shuffle) -> Statements:
     zone = scope.game.zones[pile.zone]
     if not zone.is_deck:
         raise mistake("wrong-type", tr("{zone} is not a deck", zone=zone.name), node.zone.span)
-    if pile.holder or zone.holder is p.Holder.TABLE:
-        if pile.place or not zone.place:
-            return [ops.act(c.Op.SHUFFLE, selectors.instance(zone, pile.holder, pile.place))]
-    message = tr("there is more than one {zone}: say which", zone=zone.name)
-    raise mistake("wrong-arguments", message, node.zone.span)
+    return [ops.act(c.Op.SHUFFLE, _one_instance(scope, pile, node.zone.span))]
 
 
 def _original(scope: Scope, node: ast.Name | ast.Text | ast.CopyOf) -> tuple[c.Expr, Piece]:

@@ -11,7 +11,7 @@ from dsl.check.symbols import KeywordSymbol, Origin, RuleSymbol, Signature
 from dsl.check.values import Checked, Value
 from dsl.diagnostics import Mistake, Span, mistake
 from dsl.program import Layer, Parameter
-from dsl.types import NOTHING, YES_OR_NO, Many, Passed, Type
+from dsl.types import YES_OR_NO, Many, Passed, Type
 from dsl.words import tr
 
 HAS_TEXT = "has_text"
@@ -118,10 +118,7 @@ def _check_base(game: Game, rule: RuleSymbol) -> Type:
     assert node
     scope = Scope(game, rule.origin, rule.name, Eye.YOURS, in_rule=True)
     parameters = scope.take(rule.parameters, rule.span)
-    checked = expressions.narrowed(scope, expressions.check(scope, node.value))
-    if checked.type == NOTHING:
-        raise expressions.wrong_type(scope, node.value.span, NOTHING, tr("a value"))
-    value = expressions.convert(scope, checked, checked.type, node.value.span)
+    value = expressions.to_be_named(scope, node.value)
     is_list = isinstance(value.type, Many)
     game.out.functions[rule.base] = scope.function(
         parameters, node.span, value.code, gives_list=is_list
@@ -148,8 +145,7 @@ def use(scope: Scope, rule: RuleSymbol, given: Sequence[Checked], span: Span) ->
         whereabouts.note_question(scope, each.type, Passed(rule.name, position))
         arguments.append(each.code)
     secrets.consulting(scope, rule.name, span)
-    if scope.eye is not Eye.REFEREE:
-        scope.game.calls.append((scope.within, rule.name, scope.origin, span))
+    scope.note_call(rule.name, span)
     call = c.Call(rule.function, tuple(arguments))
     if isinstance(result, Many):
         return streams.over(scope.locals, result.element, call)

@@ -121,6 +121,10 @@ class Scope:
             return controller
         return c.Present(controller, self.site(span))
 
+    def note_call(self, callee: str, span: Span) -> None:
+        if self.eye is not Eye.REFEREE:
+            self.game.calls.append((self.within, callee, self.origin, span))
+
     def site(self, span: Span) -> int:
         return assembly.add(self.game.out.sites, Site(span, self.within))
 

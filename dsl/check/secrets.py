@@ -112,20 +112,18 @@ def check_across_calls(game: Game) -> None:
     faces_read = reachable(passers, game.faces_read)
     for secrecy, to, span in game.pieces_passed:
         if isinstance(secrecy, Secret) and to in faces_read:
-            with game.attempt():
-                raise _hidden_face(secrecy, span)
+            game.note(_hidden_face(secrecy, span))
 
     callers = onward((callee, caller) for caller, callee, _, _ in game.calls)
     used = reachable(callers, game.untouchables_used)
     for _, callee, origin, span in game.calls:
         if origin.layer >= Layer.KEYWORD and callee in used:
-            with game.attempt():
-                message = tr(
-                    "{callee} affects {other}, which no card may do",
-                    callee=callee,
-                    other=game.untouchables_used[used[callee]],
-                )
-                raise mistake("untouchable", message, span)
+            message = tr(
+                "{callee} affects {other}, which no card may do",
+                callee=callee,
+                other=game.untouchables_used[used[callee]],
+            )
+            game.report("untouchable", message, span)
 
 
 def _hidden_face(secrecy: Secret, span: Span) -> Mistake:

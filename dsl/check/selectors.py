@@ -51,8 +51,7 @@ def contents(
     secrets.touch(scope, zone, span)
     noun = next((k.name for k in game.kinds if k.family == zone.kinds), "piece")
     element = Piece(zone.kinds, noun, secrets.secrecy_of(scope, zone, holder), zone.in_play)
-    holders = {Holder.TABLE: 1, Holder.PLAYER: game.players}.get(zone.holder, game.capacity)
-    open_holders = 1 if holder else holders
+    open_holders = 1 if holder else game.holders_of(zone)
     open_places = len(zone.place.names) if zone.place and not place else 1
 
     def member(piece: c.Expr) -> c.Expr:
@@ -93,8 +92,13 @@ def is_of(scope: Scope, piece: Value, kinds: frozenset[int], span: Span) -> c.Ex
     if all(game.kinds[back].family <= kinds for back in backs):
         back = c.About(c.Fact.BACK, piece.code)
         return ops.any_of(ops.equal(back, each) for each in sorted(backs))
-    table = game.out.table(("kind", kinds), lambda: (card.kind in kinds for card in game.cards))
-    return c.Lookup(table, secrets.face(scope, piece, span))
+    return card_is_of(scope, secrets.face(scope, piece, span), kinds)
+
+
+def card_is_of(scope: Scope, card: c.Expr, kinds: frozenset[int]) -> c.Expr:
+    game = scope.game
+    table = game.out.table(("kind", kinds), lambda: (each.kind in kinds for each in game.cards))
+    return c.Lookup(table, card)
 
 
 def of_kind(scope: Scope, stream: Stream, kind: Piece, span: Span) -> Stream:

@@ -12,6 +12,7 @@ from dsl.check import (
     decisions,
     expressions,
     messages,
+    outcomes,
     overrides,
     pieces,
     referee,
@@ -23,7 +24,7 @@ from dsl.check import (
 from dsl.check.scope import Scope
 from dsl.check.values import Checked, Statements, Stream, Value, Visit
 from dsl.diagnostics import Span, mistake
-from dsl.types import NOTHING, NUMBER, PLAYER, Many, Piece, Type, definite
+from dsl.types import PLAYER, Many, Piece, Type, definite
 from dsl.words import tr
 
 
@@ -110,7 +111,7 @@ def _statement(scope: Scope, node: ast.Statement) -> Statements:
         case ast.Say():
             return _say(scope, node)
         case ast.Win() | ast.Drawn() | ast.Score() | ast.Eliminate():
-            return _outcome(scope, node)
+            return outcomes.check(scope, node)
         case ast.Set():
             return variables.assign(scope, node)
         case ast.Gain():
@@ -207,10 +208,7 @@ def _let(scope: Scope, node: ast.Let) -> Statements:
         if result is None:
             raise mistake("wrong-type", tr("this gives no result"), node.value.span)
         return [*run, bind(scope, node.name, result, c.Result())]
-    checked = expressions.narrowed(scope, expressions.check(scope, node.value))
-    if checked.type == NOTHING:
-        raise expressions.wrong_type(scope, node.value.span, NOTHING, tr("a value"))
-    value = expressions.convert(scope, checked, checked.type, node.value.span)
+    value = expressions.to_be_named(scope, node.value)
     return [bind(scope, node.name, value.type, value.code)]
 
 
@@ -253,34 +251,3 @@ def _say(scope: Scope, node: ast.Say) -> Statements:
     text = messages.check(scope.game, node.text, parameters)
     assert text
     return [*body, ops.act(c.Op.SAY, assembly.add(scope.game.out.messages, text), *arguments)]
-
-
-def _outcome(scope: Scope, node: ast.Win | ast.Drawn | ast.Score | ast.Eliminate) -> Statements:
-
-    if isinstance(node, ast.Eliminate):
-        game = scope.game
-        if game.going_out is None:
-            game.going_out = game.out.reserve_procedure()
-        checked = expressions.one_or_many(scope, node.players, PLAYER)
-        procedure, site = game.going_out, scope.site(node.span)
-        return for_all(scope, checked, node.span, lambda at: [c.Run(procedure, (at,), site)])
-    seat = scope.locals.new()
-    lost: c.Expr = c.Const(-1)
-    if isinstance(node, ast.Score):
-        player = Value(PLAYER, seat)
-        result = expressions.typed(scope.inner(you=player, player=player), node.amount, NUMBER).code
-    elif isinstance(node, ast.Drawn):
-        result = ops.conditional(selectors.is_in_game(scope, seat), ops.ZERO, lost)
-    else:
-        result = lost
-    seats = c.Counting(ops.ZERO, c.Const(scope.game.players))
-    everybody = c.For(seat.slot, seats, (_store(p.RETURN_CELLS, seat, result),))
-    if not isinstance(node, ast.Win):
-        return [everybody, c.Finish()]
-    winners = expressions.one_or_many(scope, node.winners, PLAYER)
-    reward = for_all(scope, winners, node.span, lambda at: [_store(p.RETURN_CELLS, at, ops.ONE)])
-    return [everybody, *reward, c.Finish()]
-
-
-def _store(cells: int, seat: c.Expr, value: c.Expr) -> c.Stmt:
-    return c.Store(ops.offset(cells, seat), value)

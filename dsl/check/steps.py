@@ -7,7 +7,7 @@ from dsl.check.game import Game
 from dsl.check.scope import Eye, Scope
 from dsl.check.symbols import Origin, StepSymbol
 from dsl.check.values import Statements, Value
-from dsl.diagnostics import Span, mistake
+from dsl.diagnostics import mistake
 from dsl.program import PUBLIC_EYE, REFEREE_EYE, Layer, Parameter
 from dsl.trees import walk
 from dsl.types import PLAYER, Passed, Piece, Type, can_be_nothing, optional
@@ -80,10 +80,9 @@ def check_main(game: Game) -> int:
             body.append(c.Run(assembly.add(game.out.procedures, part), (), part.site))
     play = game.declared.get(("opening", "play"))
     if play is None and "play" not in game.doubtful:
-        with game.attempt():
-            raise mistake(
-                "no-play", tr("this game does not say how it is played"), heading, tr("add play:")
-            )
+        game.report(
+            "no-play", tr("this game does not say how it is played"), heading, tr("add play:")
+        )
     body.append(c.Fail("no-result", main.site(play or heading)))
     return assembly.add(game.out.procedures, main.procedure((), heading, body))
 
@@ -112,7 +111,7 @@ def is_run_by(scope: Scope, node: ast.Let) -> bool:
 
 def call(scope: Scope, node: ast.Expr) -> tuple[Statements, Type | None]:
     step, arguments = _resolve(scope, node)
-    note_call(scope, step, node.span)
+    scope.note_call(step.name, node.span)
     if scope.eye is not Eye.REFEREE:
         return [c.Run(step.procedure, arguments, scope.site(node.span))], step.result
     # A scenario sees every face, but the rules that it runs do not.
@@ -158,8 +157,3 @@ def argument(scope: Scope, step: StepSymbol, position: int, given: access.Argume
     if isinstance(wanted, Piece) and step.sort != "action":
         secrets.passing(scope, value.type, Passed(step.name, position), given[1])
     return value.code
-
-
-def note_call(scope: Scope, step: StepSymbol, span: Span) -> None:
-    if scope.eye is not Eye.REFEREE:
-        scope.game.calls.append((scope.within, step.name, scope.origin, span))

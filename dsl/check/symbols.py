@@ -42,6 +42,16 @@ class Origin:
     army: int | None = None
 
 
+@frozen
+class Holding:
+    """A variable, a zone or a quota's counter, which each `of` has, or else the table."""
+
+    node: ast.Variable | ast.Zone | ast.Quota
+    holder: Holder
+    of: Type | None
+    origin: Origin
+
+
 class Stage(Enum):
     """The steps by which overrides make a value, and the moments of an event, each in order."""
 

@@ -11,7 +11,7 @@ from dsl.check.game import Game
 from dsl.check.scope import Scope
 from dsl.check.symbols import CardSymbol, KindSymbol, Signature
 from dsl.check.values import Checked, Value
-from dsl.diagnostics import Span, mistake, nearest
+from dsl.diagnostics import Span, mistake, suggestion
 from dsl.program import Option, Parameter
 from dsl.trees import walk
 from dsl.types import NUMBER, YES_OR_NO, Piece, Type, Values, fits
@@ -35,14 +35,11 @@ def declare_options(game: Game, chosen: Mapping[str, str]) -> None:
             _constant(game, number.name, Value(NUMBER, c.Const(int(value))))
     known = [option.name for option in game.options]
     for name in sorted(chosen.keys() - known - game.doubtful):
-        with game.attempt():
-            guess = nearest(name, known)
-            hint = tr("its options are: {names}", names=", ".join(known)) if known else None
-            if guess:
-                hint = tr("did you mean {guess}?", guess=guess)
-            assert game.linked.game
-            message = tr("this game has no option {name}", name=name)
-            raise mistake("bad-setting", message, game.linked.game.span, hint)
+        listed = tr("its options are: {names}", names=", ".join(known)) if known else None
+        hint = suggestion(name, known) or listed
+        assert game.linked.game
+        message = tr("this game has no option {name}", name=name)
+        game.report("bad-setting", message, game.linked.game.span, hint)
 
 
 def _option(
@@ -60,17 +57,16 @@ def _option(
     else:
         valid, described = value in allowed, tr("one of {names}", names=", ".join(allowed))
     if not valid:
-        with game.attempt():
-            raise mistake(
-                "bad-setting",
-                tr(
-                    "{name} cannot be {value}: it is {described}",
-                    name=name,
-                    value=value,
-                    described=described,
-                ),
-                node.span,
-            )
+        game.report(
+            "bad-setting",
+            tr(
+                "{name} cannot be {value}: it is {described}",
+                name=name,
+                value=value,
+                described=described,
+            ),
+            node.span,
+        )
         value = default
     game.options.append(Option(name, allowed, default, value, node.span, game.sense(node.span)))
     return value

@@ -85,8 +85,7 @@ def _check_word(game: Game, line: ast.Gloss, known: set[str]) -> None:
 
 def _check_screen(game: Game, line: ast.Gloss, names: set[str]) -> None:
     _expect(game, line.key.text, _SCREEN_KEYS, line.key.span)
-    for value in line.values:
-        text = str(value.value) if isinstance(value, ast.Number) else value.text
+    for value, text in zip(line.values, line.texts, strict=True):
         if line.key.text == "columns":
             _expect(game, text, ("letters", "numbers"), value.span)
             continue

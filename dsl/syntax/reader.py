@@ -7,6 +7,7 @@ name come after all others, and mostly serve to say that it cannot be one.
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from attrs import define
@@ -186,6 +187,26 @@ class Reader:
                 yield terminal, len(spelling)
         if word.sort in _TERMINALS and not is_call:
             yield _TERMINALS[word.sort], 1
+
+
+class _Scout(Reader):
+    """Stops at the last word, to see what could stand there."""
+
+    expected: set[str] | None = None
+
+    def _after_word(self, at: _Progress) -> list[_Progress]:
+        if self.lines[at.row].words[at.next_word] is self.lines[-1].words[-1]:
+            self.expected = self.grammar.expected(at.stack)
+            raise Mistake
+        return super()._after_word(at)
+
+
+def expected_at_last_word(lines: Sequence[Line]) -> set[str] | None:
+    """The terminals that could take its place, or None if what comes before it cannot be read."""
+    scout = _Scout(lines)
+    with suppress(Mistake):
+        scout.read()
+    return scout.expected
 
 
 def _is_called(words: Sequence[Word], index: int) -> bool:

@@ -101,6 +101,13 @@ def test_an_army_too_small_to_play_is_reported_when_typing_pauses(typed):
     typed("").until(editor.uri, lambda sent: not sent.diagnostics)
 
 
+def test_a_mistake_with_more_players_is_reported_when_typing_pauses(editor, tmp_path):
+    text = 'language 1\ngame "G" for 2 to 3 players\nrule r = 6 / (3 - player_count)\nplay: stop\n'
+    editor.type(tmp_path / "three.rules", text)
+    (found,) = editor.until(editor.uri, lambda sent: sent.diagnostics)
+    assert (found.code, found.range.start.line) == ("division-by-zero", 2)
+
+
 def test_the_steps_of_a_scenario_are_checked(editor, tmp_path):
     text = 'scenarios of grunwald\nseats red, blue\nscenario "s":\n  then macs of red is 0\n'
     (found,) = editor.type(tmp_path / "a.scenarios.rules", text).diagnostics()
@@ -204,6 +211,13 @@ def test_a_completion_replaces_what_was_typed_of_it(typed, text, label, result):
 
 def test_a_completion_carries_the_sense(typed):
     assert "G12" in typed("forbid has_‸").completions()["has_room"].documentation
+
+
+def test_completion_works_while_the_game_is_missing(editor, tmp_path):
+    text = 'expansion "X" of no_such_game\nrule own = 1\nrule other = ‸'
+    assert {"own", "number", "has_text"} <= set(
+        editor.type(tmp_path / "x.rules", text).completions()
+    )
 
 
 def test_nothing_is_offered_in_a_comment(typed):
