@@ -141,9 +141,7 @@ def _add_words(found: Vocabulary, block: ast.Glossary) -> None:
     into = found.words if block.section == "sheet" else found.table_words
     for line in block.lines:
         words = into.setdefault(line.key.text, {}).setdefault(block.subject.text, [])
-        words += [
-            str(each.value) if isinstance(each, ast.Number) else each.text for each in line.values
-        ]
+        words += line.texts
         if block.section == "sheet":
             found.lines.append(line)
 
