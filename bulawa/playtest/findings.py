@@ -189,8 +189,8 @@ def _card(card: CardResult, name: str) -> Finding | None:
             return Finding("dead-text", "problem", card.name, headline, detail)
         case "harmful" if card.worth:
             detail = tr(
-                "Against blank cards it changes its side's share of the wins by {worth}. A "
-                "blank does nothing, but costs nothing either.",
+                "Against blank cards it changes its side's share of the wins by {worth}. It may "
+                "cost more than it gives, or tempt the bots when another card would do better.",
                 worth=points_within(card.worth),
             )
             headline = tr("{card} does worse than a blank card", card=name)

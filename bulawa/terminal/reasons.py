@@ -81,7 +81,7 @@ class Reasons:
         return len(list(takewhile(lambda need: need.sort != "permission", earlier)))
 
     def _spelt(self, typed: str) -> Refusal:
-        return self.hearing.refusal(language_free(self.scene, typed))
+        return self.hearing.refusal(language_free(self.scene, typed, in_part=True))
 
     def _refused(
         self, refusal: Refusal, moves: Sequence[RawMove], *, in_full: bool

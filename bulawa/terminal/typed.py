@@ -1,6 +1,7 @@
 """From a line that a person typed to the moves that it may mean."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from bulawa.terminal.menu import Menu, best_matches, tokens
 from bulawa.terminal.scene import Scene
@@ -8,6 +9,8 @@ from dsl.source import quoted
 from dsl.types import Values, definite
 from interpreter.naming import Namer, seat_name, words_of
 from interpreter.state import RawMove
+
+_FEWEST_LETTERS = 3
 
 
 def spelt_moves(scene: Scene, line: str) -> list[RawMove]:
@@ -45,8 +48,10 @@ def in_context(menu: Menu, line: str) -> str:
     return f"{menu.label((wanting.pop(),))} {line}" if is_only else line
 
 
-def language_free(scene: Scene, typed: str) -> list[str]:
-    """What was typed, with the game's words for things put back into the names that moves use."""
+def language_free(scene: Scene, typed: str, *, in_part: bool = False) -> list[str]:
+    """What was typed, with the game's words for things put back into the names that moves use.
+    With `in_part`, the start of any word of a name will do, if only one name has it, and so
+    will a piece's name followed by where it stands."""
     program, voice = scene.program, scene.voice
     offers = [*program.offers, *(program.offers[move[0]] for move in scene.s.moves)]
     verbs = {tuple(tokens(voice.verb(each.verb))): each.verb for each in offers}
@@ -64,6 +69,32 @@ def language_free(scene: Scene, typed: str) -> list[str]:
         known = names if result else verbs
         lengths = range(min(len(words), 8), 0, -1)
         length = next((n for n in lengths if tuple(tokens(" ".join(words[:n]))) in known), 0)
-        result.append(known[tuple(tokens(" ".join(words[:length])))] if length else words[0])
+        name = known[tuple(tokens(" ".join(words[:length])))] if length else None
+        if in_part and not name and words[0] != "at":
+            shortened = ((n, _only_name(known, tokens(" ".join(words[:n])))) for n in lengths)
+            length, name = next((each for each in shortened if each[1]), (0, None))
+        result.append(name or words[0])
         del words[: length or 1]
-    return result
+    return list(_with_standings(scene, result)) if in_part else result
+
+
+def _with_standings(scene: Scene, words: Sequence[str]) -> Iterator[str]:
+    namer = Namer(scene.s.plan, scene.s.glimpse, scene.eye)
+    glimpses = map(scene.s.glimpse, scene.in_sight())
+    standing = {(namer.face(each), namer.place(each)) for each in glimpses}
+    for at, word in enumerate(words):
+        # A last word is rather where the move goes.
+        if 0 < at < len(words) - 1 and (words[at - 1], word) in standing:
+            yield "at"
+        yield word
+
+
+def _only_name(known: Mapping[tuple[str, ...], str], starts: Sequence[str]) -> str | None:
+    """A letter or two may rather be a number or a square."""
+    found = {
+        name
+        for words, name in known.items()
+        if all(any(word.startswith(start) for word in words) for start in starts)
+    }
+    is_telling = min(map(len, starts), default=0) >= _FEWEST_LETTERS
+    return found.pop() if is_telling and len(found) == 1 else None

@@ -54,6 +54,17 @@ def test_why_names_the_card_that_narrows_a_choice(duel, expansion):
     assert "Fog overrides camps" in answer
 
 
+def test_a_shortened_name_is_not_blamed_for_a_wrong_place(duel):
+    answer = duel("why depl lanc nowhere")
+    assert '"nowhere" is no field that can be picked now' in answer
+
+
+def test_a_piece_is_known_by_a_part_of_its_name_and_its_square(run):
+    start = "play warhammer --seat human --seat random --seed 3 --army Zakon --army Rój"
+    output = run(start, "1", "1", "move broth d3 d8").stdout
+    assert '"d8" is no square that can be picked now' in output
+
+
 def test_a_slip_gets_a_suggestion(duel):
     assert "did you mean Lancer?" in duel("deploy Lnacer left")
     assert "did you mean consult?" in duel("cnosult")
