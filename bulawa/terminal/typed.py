@@ -69,11 +69,11 @@ def language_free(scene: Scene, typed: str, *, in_part: bool = False) -> list[st
         known = names if result else verbs
         lengths = range(min(len(words), 8), 0, -1)
         length = next((n for n in lengths if tuple(tokens(" ".join(words[:n]))) in known), 0)
-        name = known[tuple(tokens(" ".join(words[:length])))] if length else None
-        if in_part and not name and words[0] != "at":
+        whole = known[tuple(tokens(" ".join(words[:length])))] if length else None
+        if in_part and not whole and words[0] != "at":
             shortened = ((n, _only_name(known, tokens(" ".join(words[:n])))) for n in lengths)
-            length, name = next((each for each in shortened if each[1]), (0, None))
-        result.append(name or words[0])
+            length, whole = next((each for each in shortened if each[1]), (0, None))
+        result.append(whole or words[0])
         del words[: length or 1]
     return list(_with_standings(scene, result)) if in_part else result
 
