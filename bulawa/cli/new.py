@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from bulawa import starting
+from bulawa.card_sets import load_cards
 from bulawa.cli.shared import language_option
 from bulawa.errors import BulawaError
 from bulawa.library import SUFFIX, bundled
@@ -37,7 +38,8 @@ def expansion(name: str, game: str) -> None:
     """Write NAME.rules, with an example army and a scenario."""
     path = _free_path(name, [SUFFIX])
     save(path, starting.new_expansion(path.stem, game, path).encode())
-    _announce(path, [command_line(verb, path) for verb in ("check", "test", "play")])
+    play = command_line("play", path, *_own_army([path]))
+    _announce(path, [command_line("check", path), command_line("test", path), play])
 
 
 @command.command("sheet")
@@ -48,7 +50,8 @@ def sheet(name: str, game: str) -> None:
     """Write NAME.csv, or NAME.xlsx if NAME ends so, with the game's columns and example cards."""
     path = _free_path(name, [".csv", ".xlsx"])
     save(path, starting.new_sheet(path.stem, game, path))
-    _announce(path, [command_line(verb, game, "--with", path) for verb in ("check", "play")])
+    play = command_line("play", game, "--with", path, *_own_army([game, path]))
+    _announce(path, [command_line("check", game, "--with", path), play])
 
 
 @command.command("game")
@@ -74,6 +77,14 @@ def _free_path(name: str, suffixes: Sequence[str]) -> Path:
             tr("{name} is the name of a bundled game or expansion; give another", name=path.stem)
         )
     return path
+
+
+def _own_army(names: Sequence[str | Path]) -> list[str]:
+    """The words that give the first seat the army of the last file, if that has one."""
+    cards = load_cards(names, {})
+    file = cards.shelf.open(names[-1]).name
+    own = [each.name for each in cards.program.armies if each.span.file == file]
+    return ["--army", own[0]] if own else []
 
 
 def _announce(path: Path, commands: Sequence[str]) -> None:

@@ -20,7 +20,9 @@ from bulawa import watching
     ],
 )
 def test_a_new_expansion_works(game, language, run):
-    run("new", "expansion", "Moja armia", "--of", game, "--lang", language)
+    said = run("new", "expansion", "Moja armia", "--of", game, "--lang", language)
+    army = ' --army "Moja armia"' if game in ("grunwald", "warhammer") else ""
+    assert said.endswith(f'bulawa play "Moja armia.rules"{army}\n')
     output = run("test", "Moja armia.rules", "--lang", "en")
     assert output == "1 passed, 0 failed.\n"
     run("fmt", "--check", "Moja armia.rules")
@@ -49,7 +51,8 @@ def test_a_new_game_plays_to_its_end(language, run):
 
 @pytest.mark.parametrize(("game", "name"), [("grunwald", "moi.csv"), ("warhammer", "moi.xlsx")])
 def test_a_new_sheet_is_an_army(game, name, run):
-    run("new", "sheet", name, "--of", game, "--lang", "pl")
+    said = run("new", "sheet", name, "--of", game, "--lang", "pl")
+    assert said.endswith(f"bulawa play {game} --with {name} --army moi\n")
     loaded = bulawa.load(game, [name])
     assert (loaded.armies[-1], loaded.warnings) == ("moi", ())
 
