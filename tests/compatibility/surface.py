@@ -26,7 +26,15 @@ play:
     one of share
 """
 
-_REPORTERS = ("mistake", "Diagnostic", "BadCell", "Misreading", "report", "warn")
+_REPORTERS = (
+    "mistake",
+    "Diagnostic",
+    "BadCell",
+    "Misreading",
+    "report",
+    "warn",
+    "super().__init__",
+)
 # Their keys are a game's words.
 _FREE_KEYS = ("options", "fields")
 
