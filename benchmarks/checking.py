@@ -61,7 +61,7 @@ def main() -> None:
         for game in ("kuhn", "grunwald", "warhammer"):
             seconds = command_seconds("-m", "bulawa", "check", game, cache=folder)
             print(f"bulawa check {game}: {seconds:.2f} s ({seconds / empty:.0f} times that)")
-        gc.set_threshold(100_000)  # as the command line does
+        gc.set_threshold(300_000)  # as the command line does
         checking_seconds(Path(folder), 1)
         few, many = (checking_seconds(Path(folder), cards) for cards in (200, 2_000))
         print(f"200 cards: {few:.2f} s of CPU; 2,000 cards: {many:.2f} s ({many / few:.1f} times)")

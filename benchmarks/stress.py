@@ -118,7 +118,9 @@ def linked(game):
 
 @cache
 def small_rule_files():
-    return sorted([*ROOT.glob("tests/language/*/*.rules"), *ROOT.glob("games/classics/*.rules")])
+    """Less a line, the one that is left out is a sound game of 9,000 cards, and so is slow."""
+    found = [*ROOT.glob("tests/language/*/*.rules"), *ROOT.glob("games/classics/*.rules")]
+    return sorted(each for each in found if each.name != "card_lines.rules")
 
 
 def rules(rng, _folder):

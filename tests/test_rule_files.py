@@ -225,6 +225,14 @@ def test_a_file_of_nothing_but_mistakes_is_given_up(path):
     assert codes(path) == ["syntax"] * limits.SYNTAX_ERRORS + ["too-large"]
 
 
+def test_a_discount_on_units_in_play_is_warned_of_in_grunwald(path):
+    card = 'expansion "X" of grunwald\nUnit "A": swords 1, cost 1\n  subtract 1 from price of '
+    path.write_text(card + "your units\n", encoding="utf-8")
+    assert codes(path) == ["never-acts"]
+    path.write_text(card + "units in your hand\n", encoding="utf-8")
+    assert codes(path) == []
+
+
 def test_two_games_do_not_combine():
     assert [each.code for each in checking.check(["kuhn", "leduc"], {})] == ["two-games"]
 

@@ -266,7 +266,7 @@ def _conditions(
 
 def _affordable(scope: Scope, line: ast.Costs, spent: dict[int, c.Expr]) -> c.Expr:
     now, cell = variables.counter(scope, line, None)
-    amount = expressions.number(scope, line.amount)
+    amount = expressions.number(evolve(scope, in_cost=True), line.amount)
     if cell.index in spent:
         parts = (variables.at_least_zero(scope, each) for each in (spent[cell.index], amount))
         amount = ops.binary("+", next(parts), next(parts), scope.site(line.span))

@@ -18,6 +18,7 @@ from dsl.check.symbols import (
     RuleSymbol,
     Signature,
     StepSymbol,
+    Where,
 )
 from dsl.check.values import Value
 from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, unknown
@@ -77,8 +78,8 @@ class Game:
     # Facts that can be judged only once all code is seen.
     faces_read: set[Passed] = Factory(set)
     pieces_passed: list[tuple[Secret | Passed, Passed, Span]] = Factory(list)
-    # What each rule is asked about: another's parameter, or whether a piece may be in play.
-    questions: list[tuple[Passed | bool, Passed]] = Factory(list)
+    # What each rule is asked about: another's parameter, or a piece somewhere.
+    questions: list[tuple[Passed | Where, Passed]] = Factory(list)
     for_pieces_in_play: list[tuple[Passed, Span]] = Factory(list)
     untouchables_used: dict[str, str] = Factory(dict)
     calls: list[tuple[str, str, Origin, Span]] = Factory(list)  # caller, callee

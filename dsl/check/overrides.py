@@ -239,8 +239,8 @@ def _clause(
     if not stands and "you" in probe.names:
         scope.names["you"] = probe.names["you"]
     pattern = patterns.match(scope, head.name, head.arguments, target.parameters, slots)
-    for position, at in pattern.in_play.items():
-        whereabouts.note_clause(game, target, head.stage, position, at)
+    for position, argument in pattern.in_play.items():
+        whereabouts.note_clause(game, target, head.stage, position, argument)
     if head.stage is Stage.AFTER and target.result:
         slots.append(scope.locals.new())
         scope.names.setdefault("result", Value(target.result, slots[-1]))

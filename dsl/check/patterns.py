@@ -14,7 +14,7 @@ from dsl import code as c
 from dsl.check import access, expressions, selectors, streams
 from dsl.check.scope import Scope
 from dsl.check.values import Stream, Value
-from dsl.diagnostics import Span, mistake
+from dsl.diagnostics import mistake
 from dsl.program import Parameter
 from dsl.types import PLAYER, Maybe, Piece, definite, fits
 from dsl.words import tr
@@ -28,7 +28,7 @@ class Pattern:
     tests: list[c.Expr] = Factory(list)
     own: int | None = None
     bound: c.Expr | None = None
-    in_play: dict[int, Span] = Factory(dict)
+    in_play: dict[int, ast.Expr] = Factory(dict)
 
 
 def split(scope: Scope, node: ast.Expr) -> tuple[ast.Name, tuple[ast.Expr, ...]]:
@@ -122,7 +122,7 @@ def _argument(
         if not fits(members.element, wanted):
             raise expressions.wrong_type(scope, node.span, members.type, wanted)
         if isinstance(members.element, Piece) and members.element.in_play:
-            pattern.in_play[position] = node.span
+            pattern.in_play[position] = node
         pattern.tests.append(streams.contains(scope.locals, members, Value(wanted, slot)))
         scope.names.setdefault(members.noun or parameters[position].name, Value(wanted, slot))
         return

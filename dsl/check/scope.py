@@ -49,6 +49,7 @@ class Scope:
     step: StepSymbol | None = None
     gives: Type | None = None
     in_rule: bool = False
+    in_cost: bool = False
     # While the options of a choice are checked: who chooses, if that may not be `you`.
     chooser: c.Expr | None = None
 

@@ -52,6 +52,15 @@ class Holding:
     origin: Origin
 
 
+class Where(Enum):
+    """What is known of the piece that a rule is asked about."""
+
+    ELSEWHERE = "out of play"
+    ANYWHERE = "perhaps in play"
+    PAID_ELSEWHERE = "out of play, and the answer is an action's cost"
+    PAID_ANYWHERE = "perhaps in play, and the answer is an action's cost"
+
+
 class Stage(Enum):
     """The steps by which overrides make a value, and the moments of an event, each in order."""
 

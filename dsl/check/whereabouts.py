@@ -1,14 +1,16 @@
-"""Warns of a clause about pieces in play, on a rule that the game asks only of other pieces.
+"""Warns of a clause about pieces in play, on a rule that the game asks of other pieces.
 
 `price of your units` reads well, but a plural means pieces in play, which are paid for.
 """
 
+from dsl import ast
 from dsl.check.game import Game
 from dsl.check.scope import Eye, Scope
-from dsl.check.symbols import RuleSymbol, Stage, StepSymbol
+from dsl.check.symbols import RuleSymbol, Stage, StepSymbol, Where
 from dsl.diagnostics import Span
 from dsl.finish.graph import onward, reachable
 from dsl.program import Layer
+from dsl.trees import walk
 from dsl.types import Passed, Piece, Type
 from dsl.words import tr
 
@@ -19,14 +21,24 @@ def note_question(scope: Scope, about: Type, to: Passed) -> None:
         if scope.in_rule and isinstance(about.secrecy, Passed):
             scope.game.questions.append((about.secrecy, to))
         elif scope.eye is not Eye.REFEREE:
-            is_away = scope.eye is Eye.YOURS and about.in_play is False
-            scope.game.questions.append((not is_away, to))
+            scope.game.questions.append((_where(scope, about), to))
+
+
+def _where(scope: Scope, piece: Piece) -> Where:
+    if piece.in_play is False and scope.eye is Eye.YOURS:
+        return Where.PAID_ELSEWHERE if scope.in_cost else Where.ELSEWHERE
+    return Where.PAID_ANYWHERE if scope.in_cost else Where.ANYWHERE
 
 
 def note_clause(
-    game: Game, target: RuleSymbol | StepSymbol, stage: Stage, position: int, span: Span
+    game: Game, target: RuleSymbol | StepSymbol, stage: Stage, position: int, argument: ast.Expr
 ) -> None:
-    """The clause's argument at `position` has only pieces in play."""
+    """The clause's argument at `position` has only pieces in play. If it names their zone, its
+    author knows that."""
+    names = {each.text for each in walk(argument, ast.Node) if isinstance(each, ast.Name)}
+    if any(zone.name in names for zone in game.zones):
+        return
+    span = argument.span
     if isinstance(target, RuleSymbol) and target.node:
         game.for_pieces_in_play.append((Passed(target.name, position), span))
     elif stage is not Stage.AFTER:
@@ -37,13 +49,16 @@ def note_clause(
 
 def check(game: Game) -> None:
     asked = onward(game.questions)
-    never_in_play = {*reachable(asked, asked(False))} - {*reachable(asked, asked(True))}
+    about = {where: {*reachable(asked, asked(where))} for where in Where}
+    # A price stays one, though some other line may also ask it of a piece in play.
+    prices, others = about[Where.PAID_ELSEWHERE], about[Where.ELSEWHERE] - about[Where.ANYWHERE]
+    not_in_play = (prices | others) - about[Where.PAID_ANYWHERE]
     for parameter, span in game.for_pieces_in_play:
-        if parameter in never_in_play:
+        if parameter in not_in_play:
             _warn(game, parameter.routine, span)
 
 
 def _warn(game: Game, name: str, span: Span) -> None:
-    message = tr("this means pieces in play, but {name} is only about pieces elsewhere", name=name)
+    message = tr("this means pieces in play, but the game asks {name} of other pieces", name=name)
     hint = tr("say where they are, as in: cards in your hand; or for all of them, write: any card")
     game.warn("never-acts", message, span, hint)
