@@ -43,6 +43,7 @@ from dsl.formatting import format_source
 from dsl.source import Source
 from dsl.text import advice, comparison, examples, rendering
 from dsl.text.misreadings import Misreading, Unknown
+from dsl.text.reader import LONGEST_TEXT
 from dsl.text.readers import Readers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -133,21 +134,40 @@ def rules(rng, _folder):
 
 
 @cache
-def card_readers():
+def speakers():
     every = map(Readers, map(linked, SHEETS))
     return [
-        (each.reader(language, kind), kind)
+        (examples.Speaker(each.reader(language, kind), Random(), 0.8), kind)
         for each in every
         for language in ("pl", "en")
         for kind in each.kinds_with_text()
     ]
 
 
-def card_text(rng, _folder):
-    reader, kind = rng.choice(card_readers())
-    speaker = examples.Speaker(reader, rng, 0.8)
+def tangled_text(rng, speaker):
+    """Sound sentences as they are, damaged, with their words mixed, or with a part repeated."""
+    speaker.chance = rng
     said = (speaker.text() for _ in range(rng.choice([2, 2, 8])))
-    text = garbled_text(rng, " ".join(each[0] for each in said if each))[:600]
+    text = " ".join(each[0] for each in said if each)
+    words = text.split() or [""]
+    at = rng.randrange(len(words))
+    match rng.randrange(6):
+        case 0:
+            text = " ".join(edited(rng, words, [*words, "Label:", "-"]))
+        case 1 | 2:
+            run = slice(at, at + rng.randint(1, 8))
+            joint = rng.choice([[], [], [","], ["."], ["i"], ["and"], ["lub"], ["or"]])
+            part = words[run] + joint
+            words[at:at] = part * ((LONGEST_TEXT - len(text)) // len(" ".join([*part, ""])))
+            text = " ".join(words)
+        case 3 | 4:
+            text = garbled_text(rng, text)
+    return text[:LONGEST_TEXT]
+
+
+def card_text(rng, _folder):
+    speaker, kind = rng.choice(speakers())
+    reader, text = speaker.reader, tangled_text(rng, speaker)
     comparison.of_text(reader, text)
     advice.next_words(reader, text[: rng.randrange(len(text) + 1)])
     try:
@@ -158,6 +178,64 @@ def card_text(rng, _folder):
     except Misreading:
         return "refused"
     return "taken"
+
+
+PHRASES = """rule worth(card) = 1
+icon CHIP "●":
+  en "chip~"
+term horn:
+  pl "róg|rog~", few "rogi", many "rogów"
+  en "horn|{CHIP}", few "horns"
+phrase noise(n: number = 1):
+  pl "[{n}] {horn:n} #loud"
+  en "[{n}] {horn#few:n}"
+  give n
+phrase noise(what: noise):
+  pl "(głośno|mocno) {what!few}"
+  means en "{what}"
+phrase one:
+  pl "ta karta"
+  en "this card"
+  mentions this as card
+  give this
+phrase one:
+  pl "ona"
+  en "it"
+  refers to card
+phrase effect(what: noise = "horn", subject: one = "this card") on Card:
+  pl "{subject} ; dmie [w {what}]"
+  en "{subject} blows [{what}]"
+  add what to worth of subject
+phrase effects includes effect
+phrase effects(first: effect, rest: effects):
+  pl "{first}. {rest}"
+  en "{first}. {rest}", "{first} and {rest}"
+  first
+  rest
+phrase sentence(what: effects):
+  pl "{what}"
+  en "{what}"
+  what
+Card "Róg": rank King
+  text pl "Ta karta: dmie w głośno 2 rogi. Ona: dmie."
+  text en "This card blows 2 horns and it blows."
+"""
+
+
+def phrases(rng, folder):
+    """An author's own phrases, with a card that uses them."""
+    pieces = re.findall(r"\{.*?\}|\w+|\s+|.", PHRASES)
+    if rng.random() < 0.7:
+        # Any word may be changed for another without breaking a line's syntax.
+        for _ in range(rng.choice([1, 2, 3])):
+            first, second = rng.sample([at for at, e in enumerate(pieces) if e[1:].strip()], 2)
+            pieces[first] = rng.choice([pieces[second], pieces[second], ""])
+    else:
+        pieces = edited(rng, pieces, [*pieces, *"()[]|~/#;.", "{n:what}", "[]", "[,]" * 40])
+    path = folder / "phrases.rules"
+    data = f'expansion "Horns" of kuhn\n{"".join(pieces)}'.encode()
+    found = checking.check([path], {}, Shelf({path: data}))
+    return "refused" if found else "taken"
 
 
 def garbled_rows(rng, game):
@@ -287,7 +365,14 @@ def record(rng, folder):
     return "refused" if result.exit_code else "taken"
 
 
-FUZZERS = {"rules": rules, "text": card_text, "csv": csv_sheet, "xlsx": workbook, "records": record}
+FUZZERS = {
+    "rules": rules,
+    "text": card_text,
+    "phrases": phrases,
+    "csv": csv_sheet,
+    "xlsx": workbook,
+    "records": record,
+}
 
 
 @contextmanager

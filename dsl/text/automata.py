@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from weakref import ProxyType, proxy
 
 from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word
 from dsl.text.phrasebook import Phrasebook
@@ -59,6 +60,12 @@ class Exits:
         self.free += other.free
         self.final = self.final or other.final
 
+    def drop_repeats(self) -> None:
+        """Each part that can be left out in two ways would double the exits before it."""
+        self.steps = {key: list(dict.fromkeys(states)) for key, states in self.steps.items()}
+        self.calls = list(dict.fromkeys(self.calls))
+        self.free = list(dict.fromkeys(self.free))
+
 
 class State:
     """A place in a wording: `rest` is still to be said, and `then` follows, unless that is all.
@@ -72,7 +79,8 @@ class State:
         then: State | None = None,
         counted: tuple[int, Term] | None = None,
     ) -> None:
-        self.automata = automata
+        # With no cycle, a phrasebook that an editor has replaced is freed at once.
+        self.automata: Automata = automata if isinstance(automata, ProxyType) else proxy(automata)
         self.owner = owner
         self.rest = rest
         self.then = then
@@ -87,6 +95,7 @@ class State:
         exits = Exits()
         if self.then:
             self.automata.add(exits, self.rest, self.then)
+            exits.drop_repeats()
         else:
             exits.final = True
         return exits

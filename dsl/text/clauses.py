@@ -17,13 +17,14 @@ _DECLARING = (ast.Choose, ast.Pick, ast.Let, ast.Draw, ast.Create)
 def shape(value: object) -> object:
     """The tree without its places."""
     if isinstance(value, ast.Node):
-        return (type(value), *(shape(getattr(value, each.name)) for each in _fields(value)))
+        return (type(value), *(shape(getattr(value, each.name)) for each in fields(value)))
     return tuple(map(shape, value)) if isinstance(value, tuple | list) else value
 
 
-def _fields(node: ast.Node) -> Sequence[Any]:
-    fields: Sequence[Any] = attrs.fields(type(node))
-    return fields[1:]
+def fields(node: ast.Node) -> Sequence[Any]:
+    """All but its place."""
+    found: Sequence[Any] = attrs.fields(type(node))
+    return found[1:]
 
 
 def conjuncts(condition: ast.Expr) -> list[ast.Expr]:

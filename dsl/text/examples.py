@@ -13,7 +13,8 @@ from itertools import count, islice
 from attrs import evolve, frozen
 
 from dsl.diagnostics import Mistake
-from dsl.text.misreadings import Misreading
+from dsl.text.caches import cached_by_owner
+from dsl.text.misreadings import Misreading, TooMuch
 from dsl.text.patterns import Choice, Comma, Gap, Mark, Pattern, Word
 from dsl.text.phrases import (
     BUILT_IN,
@@ -82,7 +83,7 @@ class Speaker:
         """A text, whose phrases from the top down start with those given."""
         try:
             said = self._sort(SENTENCE if through else TEXT, _DEEPEST, "", through)
-        except _Stuck:
+        except (_Stuck, TooMuch):
             return None
         return as_sentences(said.words, self.reader.language), said.reading
 
@@ -98,7 +99,7 @@ class Speaker:
                 continue
             try:
                 self._sort(sort, _DEEPEST, "", chain)
-            except _Stuck:
+            except (_Stuck, TooMuch):
                 continue
             visits[sort] += 1
             if sort == SENTENCE:
@@ -114,7 +115,7 @@ class Speaker:
         many words it adds."""
         sizes = {}
         for sort in self.heights:
-            with suppress(_Stuck):
+            with suppress(_Stuck, TooMuch):
                 sizes[sort] = len(self._sort(sort, _DEEPEST, "", ()).words)
         found: dict[str, list[tuple[int, Phrase]]] = {}
         for phrase in (phrase for each in self.usable.values() for phrase in each):
@@ -282,7 +283,7 @@ def _in_any_language(reader: Reader, text: str) -> Understood | None:
     return next(filter(None, found), None)
 
 
-@lru_cache(maxsize=1024)
+@cached_by_owner
 def example(reader: Reader, phrase: Phrase, tries: int = 12) -> str | None:
     """A short text in standard sentences that uses the phrase, or what it stands for. The `##`
     line above a phrase is taken if it is one."""
@@ -296,7 +297,7 @@ def example(reader: Reader, phrase: Phrase, tries: int = 12) -> str | None:
     return None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _plain_speaker(reader: Reader) -> Speaker:
     return Speaker(reader, random.Random(0), 0)
 

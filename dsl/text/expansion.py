@@ -7,18 +7,21 @@ A phrase's own names get a number, so that they clash with no other's. A choice 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import attrs
 from attrs import frozen
 
 from dsl import ast
 from dsl.diagnostics import Span, mistake
 from dsl.text import clauses
-from dsl.text.misreadings import Misreading, OutOfReach
+from dsl.text.misreadings import Misreading, OutOfReach, TooMuch
 from dsl.text.phrases import KEYWORD, Role
 from dsl.text.readings import JOINED, Reading
+from dsl.trees import count
 from dsl.words import tr
 
 Place = Callable[[int, int], Span]
+
+# The nodes that one text may become: a usual card has under a hundred.
+_LARGEST = 20_000
 
 
 @frozen
@@ -43,7 +46,7 @@ class _Frame:
 
 
 def expand(reading: Reading, text: str, place: Place) -> tuple[ast.Node, ...]:
-    expander = _Expander(place)
+    expander = _Expander(place, len(text))
     lines = expander.lines(reading, (), at_once=False)
     if expander.choices:
         chosen = expander.chosen[-1]
@@ -58,8 +61,10 @@ def expand(reading: Reading, text: str, place: Place) -> tuple[ast.Node, ...]:
 
 
 class _Expander:
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, length: int) -> None:
         self.place = place
+        self.length = length
+        self.size = 0
         self.numbers: dict[int, int] = {}
         self.local_names: set[str] = set()
         self.frames: dict[int, _Frame] = {}
@@ -68,7 +73,13 @@ class _Expander:
         self.choices: list[ast.Node] = []
         self.chosen: list[Reading] = []
 
+    def _grow(self, nodes: int) -> None:
+        self.size += nodes
+        if self.size > _LARGEST:
+            raise TooMuch(0, self.length)
+
     def _frame(self, reading: Reading, subjects: Sequence[Meaning]) -> _Frame:
+        self._grow(1)
         phrase = reading.phrase
         if len(subjects) != len(phrase.about):
             message = tr("this phrase is used about more or fewer things than it names")
@@ -177,17 +188,30 @@ class _Expander:
         if use := self._use(node, frame):
             return self._value(*use)
         if isinstance(node, ast.Name):
-            name = frame.renamed.get(node.text, node.text)
-            return frame.given.get(node.text) or ast.Name(frame.span, name)
+            subject = frame.given.get(node.text)
+            if isinstance(subject, ast.Expr):
+                self._grow(count([subject], ast.Node, most=_LARGEST))
+                return subject
+            return ast.Name(frame.span, frame.renamed.get(node.text, node.text))
+        self._grow(1)
         if isinstance(node, ast.Trigger | ast.Action | ast.Lasting | ast.Permanent | ast.WhileIn):
             at_once = isinstance(node, ast.Trigger | ast.Action)
-        values = [
-            self._copy(getattr(node, each.name), frame, at_once=at_once)
-            for each in attrs.fields(type(node))[1:]
-        ]
+        values = []
+        for each in clauses.fields(node):
+            old = getattr(node, each.name)
+            values.append(self._copy(old, frame, at_once=at_once))
+            if "Name" in each.type:
+                _check_name(old, values[-1], each.type)
         if isinstance(node, ast.Of | ast.Call) and node.name.text in frame.renamed:
             values[0] = ast.Name(frame.span, node.name.text)
         return type(node)(frame.span, *values)
+
+
+def _check_name(old: Any, new: Any, allowed: str) -> None:
+    """Where the syntax has only a name, as before `of`, a slot must give one."""
+    for slot, given in zip(old, new, strict=True) if isinstance(old, tuple) else [(old, new)]:
+        if type(given) is not type(slot) and type(given).__name__ not in allowed:
+            raise mistake("phrase", tr("a slot that stands here must give a name"), slot.span)
 
 
 def _one_after_another(parts: Sequence[list[ast.Node]]) -> list[ast.Node]:
@@ -197,9 +221,9 @@ def _one_after_another(parts: Sequence[list[ast.Node]]) -> list[ast.Node]:
     for part in reversed(parts):
         names = clauses.declared(part)
         using = [at + 1 for at, each in enumerate(rest) if names & clauses.names_in(each)]
-        count = max(using, default=0)
-        joined: Any = (*part, *(line for each in rest[:count] for line in each))
-        if names and count < len(rest):
+        reach = max(using, default=0)
+        joined: Any = (*part, *(line for each in rest[:reach] for line in each))
+        if names and reach < len(rest):
             joined = (ast.If(part[0].span, ast.Name(part[0].span, "yes"), joined),)
-        rest[:count] = [list(joined)]
+        rest[:reach] = [list(joined)]
     return [line for part in rest for line in part]

@@ -47,6 +47,14 @@ class TooTangled(Misreading):
         super().__init__("ambiguous", message, 0, length, hint, final=True)
 
 
+class TooMuch(Misreading):
+    """Phrases that use a slot twice can make a few words stand for any amount of rules."""
+
+    def __init__(self, start: int, end: int) -> None:
+        message = tr("these words stand for more rules than a card may have")
+        super().__init__("too-large", message, start, end, final=True)
+
+
 class UnclearPronoun(Misreading):
     def __init__(self, text: str, start: int, end: int, hint: str, *, final: bool = False) -> None:
         message = tr('it is not clear what "{words}" stands for', words=text[start:end])

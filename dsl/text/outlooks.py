@@ -3,9 +3,8 @@
 A word has the same Outlook in every text, so the cost of a large phrasebook is paid once a word.
 """
 
-from functools import lru_cache
-
 from dsl.text.automata import Automata, Call, State
+from dsl.text.caches import cached_by_owner
 from dsl.text.phrases import Phrase
 
 
@@ -49,4 +48,6 @@ class Outlook(dict[State, bool]):
         return self._opened[sort]
 
 
-outlook = lru_cache(maxsize=1024)(Outlook)
+@cached_by_owner
+def outlook(automata: Automata, keys: frozenset[str] | None, sorts: frozenset[str]) -> Outlook:
+    return Outlook(automata, keys, sorts)

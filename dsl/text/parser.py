@@ -1,14 +1,14 @@
 """Finds the readings that a phrasebook allows, with its defaults and paraphrases put in."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from dsl import ast
 from dsl.diagnostics import mistake
 from dsl.text.automata import Automata
 from dsl.text.chart import Chart, Result
 from dsl.text.lexicon import Lexicon
-from dsl.text.misreadings import Misreading
+from dsl.text.misreadings import Misreading, TooMuch
 from dsl.text.phrasebook import Phrasebook
 from dsl.text.phrases import NUMBER, SENTENCE, TEXT, Phrase, Slot
 from dsl.text.readings import HOLE, VALUES, Reading, fill, make
@@ -17,6 +17,9 @@ from dsl.text.tongues import TONGUES
 from dsl.words import tr
 
 Kinds = frozenset[str] | None
+
+# The phrases in one reading.
+_LARGEST = 2_000
 
 
 class Parser:
@@ -66,7 +69,10 @@ class Parser:
         if phrase.paraphrase is None:
             return make(phrase, children, start, end)
         template = self._usable(phrase, None, kinds)
-        return template and fill(template, children, start, end)
+        reading = template and fill(template, children, start, end)
+        if reading and phrase.repeats_a_slot and any(islice(reading.walk(), _LARGEST, None)):
+            raise TooMuch(start, end)
+        return reading
 
     def _usable(self, phrase: Phrase, slot: Slot | None, kinds: Kinds) -> Reading | None:
         template = self.template(phrase, slot)

@@ -22,6 +22,8 @@ DECLARATIONS = (ast.Term, ast.Icon, ast.Inclusion, ast.Phrase)
 # Of two readings the cheaper wins: the one with fewer last resorts, then fewer sentences, then more
 # commas in the right places, each of which saves 1.
 _SENTENCE_COST, _LAST_RESORT_COST = 20, 1000
+# Each use counts, and those inside it, since a term is written out wherever another has it.
+_TERMS_IN_A_TERM = 1_000
 
 
 @define(eq=False, slots=False)
@@ -38,6 +40,8 @@ class Phrasebook:
         found: dict[str, list[Phrase]] = {sort: [] for sort in (*BUILT_IN, SENTENCE)}
         for phrase in self.phrases:
             found.setdefault(phrase.sort, []).append(phrase)
+            for slot in phrase.slots:
+                found.setdefault(slot.sort, [])
         return found
 
     @cached_property
@@ -64,10 +68,7 @@ def gather(files: Sequence[ast.File]) -> Phrasebook:
     sorts = {node.sort.text for node, _ in nodes if isinstance(node, ast.Phrase | ast.Inclusion)}
     sorts |= {*BUILT_IN, *lost}
     book.terms.update({word: Term(word) for word in lost})
-    for node, _ in nodes:
-        if isinstance(node, ast.Term | ast.Icon):
-            with book.attempt():
-                _term(book, node)
+    _terms(book, [node for node, _ in nodes if isinstance(node, ast.Term | ast.Icon)])
     book.add(_inclusion(TEXT, SENTENCE, Span.start_of("")))
     slots = (Slot("first", SENTENCE), Slot("rest", TEXT))
     wording = (Gap("first"), Word((STOP,)), Gap("rest"))
@@ -90,7 +91,7 @@ def _runs_on(book: Phrasebook, sentence: Phrase) -> bool:
     """Two such sentences in a row read as one, so a paraphrase must not make them two."""
     if len(sentence.slots) != 1 or not sentence.body or not _is_bare(sentence):
         return False
-    joiners = (e for e in book.by_sort.get(sentence.slots[0].sort, ()) if e.role is Role.SEQUENCE)
+    joiners = (e for e in book.by_sort[sentence.slots[0].sort] if e.role is Role.SEQUENCE)
     usual = (wordings[0] for each in joiners for wordings in each.patterns.values())
     return any(Word((STOP,)) in wording for wording in usual)
 
@@ -130,6 +131,25 @@ def _pattern(text: ast.Text, terms: Collection[str], slots: Collection[str] = ()
             message = tr("{name} is no slot here, and no term declared above", name=name)
             raise _fault(message, text.span, name, [*slots, *terms])
     return pattern
+
+
+def _terms(book: Phrasebook, nodes: Sequence[ast.Term | ast.Icon]) -> None:
+    inside: dict[str, list[str]] = {node.name.text: [] for node in nodes}
+    for node in nodes:
+        with book.attempt():
+            _term(book, node)
+        forms = (form for spelling in node.spellings for form in spelling.forms)
+        inside[node.name.text] += (gap for form in forms for gap in patterns.gaps_in(form.pattern))
+    sizes: dict[str, int] = {}
+    for name, gaps in inside.items():
+        size = sum(1 + sizes.get(gap, 0) for gap in gaps)
+        if size <= _TERMS_IN_A_TERM:
+            sizes[name] = size
+            continue
+        book.terms[name].forms.clear()
+        message = tr("a term may be made of at most {limit} others", limit=_TERMS_IN_A_TERM)
+        span = next(node.name.span for node in nodes if node.name.text == name)
+        book.diagnostics.append(Diagnostic("too-large", message, span))
 
 
 def _term(book: Phrasebook, node: ast.Term | ast.Icon) -> None:

@@ -10,7 +10,7 @@ from attrs import Factory, define, frozen
 from dsl import ast
 from dsl.diagnostics import Span
 from dsl.text.clauses import bound_names
-from dsl.text.patterns import Gap, Pattern, leaves, unmarked
+from dsl.text.patterns import Gap, Pattern, gaps_in, leaves, unmarked
 
 TEXT, SENTENCE = "text", "sentence"
 NUMBER, KEYWORD, NAME = BUILT_IN = ("number", "keyword", "name")
@@ -81,6 +81,11 @@ class Phrase:
     def places(self) -> dict[str, int]:
         """Of its slots, by name."""
         return {slot.name: at for at, slot in enumerate(self.slots)}
+
+    @cached_property
+    def repeats_a_slot(self) -> bool:
+        gaps = gaps_in(self.paraphrase.text) if self.paraphrase else []
+        return len(set(gaps)) < len(gaps)
 
     def written(self, language: str) -> list[str]:
         """Its wordings as they were typed, without what only the parser needs."""

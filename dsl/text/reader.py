@@ -1,13 +1,13 @@
 """Reads one text: finds its one meaning, or says what stands in the way."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from attrs import define, evolve, frozen
 
 from dsl import ast
 from dsl.diagnostics import Span
 from dsl.text import agreement, clauses, pronouns
+from dsl.text.caches import cached_by_owner
 from dsl.text.chart import Result
 from dsl.text.expansion import Place, expand
 from dsl.text.lexicon import Lexicon
@@ -71,7 +71,7 @@ class Reader:
         if len(text) > LONGEST_TEXT:
             message = tr("a card's text has at most {limit} characters", limit=LONGEST_TEXT)
             raise Misreading("too-large", message, LONGEST_TEXT, len(text), final=True)
-        kept, span = _memory(self, text, language()), place(0, len(text))
+        kept, span = _memory(self.parser, self, text, language()), place(0, len(text))
         if kept.understood is None:
             kept.understood = self._read(text, place)
         elif kept.understood.span != span:
@@ -93,8 +93,7 @@ class Reader:
             if tried * len(tokens) > _WORDS_TRIED:
                 raise TooTangled(len(text))
             meanings, failed = self._meanings(level, tokens, text, place)
-            doubts = [e for e in failed if e.final or (meanings and isinstance(e, OutOfReach))]
-            if doubts:
+            if meanings and (doubts := [each for each in failed if isinstance(each, OutOfReach)]):
                 raise doubts[0]
             if len(meanings) > 1:
                 raise self._ambiguous(meanings[0].reading, meanings[-1].reading, text)
@@ -119,6 +118,8 @@ class Reader:
                 reading = pronouns.resolve(self.book, result.reading, text)
                 lines = expand(reading, text, place)
             except Misreading as fault:
+                if fault.final:
+                    raise
                 faults.append(fault)
                 continue
             slips = (agreement.slip(renderer, each, tokens[each.token]) for each in result.counts)
@@ -145,9 +146,9 @@ class _Memory:
     understood: Understood | None = None
 
 
-@lru_cache(maxsize=5_000)
-def _memory(reader: Reader, text: str, spoken: str) -> _Memory:
+@cached_by_owner
+def _memory(parser: Parser, reader: Reader, text: str, spoken: str) -> _Memory:
     """An editor asks for the same texts at every keystroke. What was made of one holds as long as
     the names of cards that it mentions, whatever happens to the others."""
     narrow = evolve(reader, lexicon=reader.lexicon.narrowed_to(reader.tokens(text)))
-    return _Memory() if narrow == reader else _memory(narrow, text, spoken)
+    return _Memory() if narrow == reader else _memory(parser, narrow, text, spoken)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 
+from dsl.text.caches import cached_by_owner
 from dsl.text.patterns import Choice, Comma, Gap, Pattern, Word
 from dsl.text.phrasebook import Phrasebook
 from dsl.text.phrases import KEYWORD, NAME, NO_PHRASE, SENTENCE, TEXT, Phrase, Role, Term
@@ -21,7 +21,7 @@ _SOME = 5
 _SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
 
 
-@lru_cache(maxsize=4096)
+@cached_by_owner
 def render(book: Phrasebook, reading: Reading, language: str) -> str:
     return as_sentences(list(Renderer(book, language).words(reading, TEXT, "")), language)
 
