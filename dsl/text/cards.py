@@ -12,6 +12,7 @@ from dsl.diagnostics import Diagnostic, Mistake, Span
 from dsl.link import Linked
 from dsl.program import Gloss
 from dsl.text import advice, clauses, comparison, icons, phrasebook
+from dsl.text.definitions import Definitions, with_numbered_keywords
 from dsl.text.expansion import Place
 from dsl.text.misreadings import Misreading, Unknown
 from dsl.text.phrases import KEYWORD
@@ -66,7 +67,7 @@ def read_cards(linked: Linked, *, with_hints: bool = True) -> Read:
 
 @lru_cache(maxsize=1)
 def _read_cards(request: _Request) -> Read:
-    linked = request.linked
+    linked = with_numbered_keywords(request.linked)
     readers = Readers(linked)
     work = _Work(readers, _FAULTS_WITH_ADVICE if request.with_hints else 0)
     parts = tuple(evolve(part, file=work.file(part.file)) for part in linked.parts)
@@ -93,11 +94,15 @@ class _Work:
         self.lost = {word for part in readers.linked.parts for word in part.file.lost_words}
         self.diagnostics: list[Diagnostic] = []
         self.texts: list[Span] = []
+        self.definitions: dict[str, Definitions] = {}
         self.keywords_used: list[tuple[str, Span]] = []
 
     def file(self, file: ast.File) -> ast.File:
         kept = (each for each in file.declarations if not isinstance(each, phrasebook.DECLARATIONS))
-        return evolve(file, declarations=tuple(map(self._declaration, kept)))
+        definitions = self.definitions[file.source.name] = Definitions(file)
+        declarations = definitions.declared([*map(self._declaration, kept)])
+        self.diagnostics += definitions.diagnostics
+        return evolve(file, declarations=declarations)
 
     def _declaration(self, node: ast.Node) -> ast.Node:
         if isinstance(node, ast.Army | ast.Cards):
@@ -129,7 +134,10 @@ class _Work:
             return card
         read = [self._read(each, kind) for each in standard or texts]
         found = [each for each in read if each]
-        if len(found) < len(read) or not self._agree(found):
+        lines = (
+            self._own_lines(found[0]) if len(found) == len(read) and self._agree(found) else None
+        )
+        if lines is None:
             return evolve(card, lines=(*card.lines, ast.PrintOnly(card.span)))
         book, understood = found[0].reader.book, found[0].understood
         meanings = {each: render(book, understood.reading, each) for each in book.languages}
@@ -139,7 +147,18 @@ class _Work:
             self._compare(reader, text, comparison.of_text(reader, meant))
         self._check_use(found[0])
         self.texts.append(found[0].wording.text.span)
-        return _with_meaning(_relabelled(card, found), understood.lines, meanings)
+        return _with_meaning(_relabelled(card, found), lines, meanings)
+
+    def _own_lines(self, text: _Text) -> Sequence[ast.Node] | None:
+        written = text.wording.text
+        place = self._place(written)
+        try:
+            return self.definitions[written.span.file].own_lines(
+                text.understood, written.text, place
+            )
+        except Misreading as fault:
+            self._report(fault, place)
+            return None
 
     def _reader(self, wording: ast.Wording, kind: str | None, tongue: str) -> Reader:
         known = kind if kind in self.readers.parents else None

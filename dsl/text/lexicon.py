@@ -104,7 +104,9 @@ class Lexicon:
         return Lexicon(self.tongue, self.keywords, tuple(sorted(found)))
 
     def keys(self, token: Token) -> list[str]:
-        return [token.key, *(stem + "~" for stem in self.tongue.stems(token.key))]
+        """A number that is spelt out is its digits too."""
+        digits = [str(self.tongue.numbers[token.key])] if token.key in self.tongue.numbers else []
+        return [token.key, *digits, *(stem + "~" for stem in self.tongue.stems(token.key))]
 
     def has_word(self, word: str) -> bool:
         key = key_of(word)

@@ -12,7 +12,7 @@ from dsl.diagnostics import Diagnostic, Mistake, Span, mistake, suggestion
 from dsl.text import patterns
 from dsl.text.clauses import conjuncts
 from dsl.text.patterns import Choice, Gap, Mark, Pattern, Word
-from dsl.text.phrases import BUILT_IN, SENTENCE, TEXT, Phrase, Role, Slot, Term
+from dsl.text.phrases import BUILT_IN, DEFINITION, KEYWORD, SENTENCE, TEXT, Phrase, Role, Slot, Term
 from dsl.text.tokens import STOP, key_of
 from dsl.text.tongues import TONGUES
 from dsl.words import tr
@@ -200,6 +200,9 @@ def _phrase(book: Phrasebook, node: ast.Phrase, sorts: set[str]) -> Phrase:
     if sum(map(bool, meanings)) != 1 or not phrase.patterns:
         message = tr("a phrase has wordings, and one of: a script, means, refers to, introduces")
         raise _fault(message, phrase.span)
+    if phrase.sort == DEFINITION and phrase.code:
+        if [slot.sort for slot in phrase.slots] != [KEYWORD, SENTENCE]:
+            raise _fault(tr("a definition has two slots: a keyword and a sentence"), phrase.span)
     phrase.role = _role(phrase)
     return phrase
 

@@ -12,7 +12,7 @@ from dsl.diagnostics import Span
 from dsl.text.clauses import bound_names
 from dsl.text.patterns import Gap, Pattern, gaps_in, leaves, unmarked
 
-TEXT, SENTENCE = "text", "sentence"
+TEXT, SENTENCE, DEFINITION = "text", "sentence", "definition"
 NUMBER, KEYWORD, NAME = BUILT_IN = ("number", "keyword", "name")
 _NO_PLACE = Span.start_of("")
 
