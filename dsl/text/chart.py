@@ -166,7 +166,7 @@ class Chart:
             if isinstance(part, Mark):
                 marked = None if marks is None else marks | {part.name}
                 self.items[at].append(_Item(then, origin, filled, marked, cost, counts))
-            elif not is_last and self.tokens[at].pause:
+            elif not is_last and part.fits(self.tokens[at].pause):
                 # A reading that has a comma where the text does is the likelier.
                 self.items[at].append(item._replace(state=then, cost=cost - (not part.required)))
         if exits.final and isinstance(phrase := state.owner, Phrase):

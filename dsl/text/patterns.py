@@ -55,10 +55,14 @@ class Mark:
 
 @frozen
 class Comma:
-    """It matches any pause, and is said as `sign`."""
+    """A pause, which is said as `sign`."""
 
     sign: str
     required: bool
+
+    def fits(self, pause: str) -> bool:
+        """A comma is too weak to stand for a colon."""
+        return bool(pause.strip(",)") if self.sign == ":" else pause)
 
 
 @frozen
@@ -110,7 +114,7 @@ def _single(part: str) -> Part | None:
     if part[0] in "()[]{}|":
         return None
     if part in ",;:":
-        return Comma(part.replace(";", ","), required=part == ";")
+        return Comma(part.replace(";", ","), required=part != ",")
     if part[0] == "#":
         return Mark(part[1:])
     if "~" in part:

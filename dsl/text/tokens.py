@@ -26,13 +26,13 @@ _SAME = {"an": "a", "×": "x", "can't": "cannot"}
 
 
 class Token(NamedTuple):
-    """`key` is folded. `pause` is set after a comma, a colon, a dash or a bracket."""
+    """`key` is folded. `pause` has the commas, colons, dashes and brackets before it."""
 
     key: str
     written: str
     start: int
     end: int
-    pause: bool
+    pause: str
 
 
 @lru_cache(maxsize=8192)
@@ -44,7 +44,7 @@ def key_of(word: str) -> str:
 def split(text: str, tongue: Tongue, signs: Mapping[str, str]) -> list[Token]:
     """`signs` gives the icon for each word that may stand in brackets."""
     tokens: list[Token] = []
-    pause = False
+    pause = ""
     for match in _TOKEN.finditer(text):
         sort, written = match.lastgroup, match[0]
         if sort == "space":
@@ -56,11 +56,11 @@ def split(text: str, tongue: Tongue, signs: Mapping[str, str]) -> list[Token]:
             not tokens or tokens[-1].key == STOP or _is_abbreviated(tokens[-1], text[match.end() :])
         )
         if sort == "pause":
-            pause = True
+            pause += written
         elif not ends_nothing:
             for each in tongue.parts.get(key, (key,)):
                 tokens.append(Token(each, written, match.start(), match.end(), pause))
-                pause = False
+                pause = ""
     return tokens[:-1] if tokens and tokens[-1].key == STOP else tokens
 
 

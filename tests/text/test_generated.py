@@ -1,7 +1,10 @@
 """Properties of the bundled phrasebooks, over the sentences that they can make."""
 
 import random
+import re
 from functools import cache
+from itertools import product
+from string import ascii_uppercase
 
 import pytest
 from hypothesis import HealthCheck, Phase, assume, given, settings
@@ -125,7 +128,7 @@ def test_every_phrase_makes_rules_that_check_and_play(game, tmp_path):
     for kind in sorted(readers(game).kinds_with_text(), key=list(CARDS).index):
         reader = readers(game).reader("en", kind)
         found = {each: examples.example(reader, each) for each in unused if not each.paraphrase}
-        unused -= {each for each, text in found.items() if text}
+        unused -= {each for each, text in found.items() if text and shows(reader, text, each)}
         by_kind[kind] = {*filter(None, found.values()), *examples.random_texts(reader, 1, 15)}
     assert [str(each.span) for each in unused if not (each.paraphrase or each.refers_to)] == []
     path = tmp_path / "generated.rules"
@@ -138,6 +141,13 @@ def test_every_phrase_makes_rules_that_check_and_play(game, tmp_path):
             assert state._engine.broken_invariants(state._s) == []
 
 
+def shows(reader, text, phrase):
+    """Sequences and introductions leave no trace in a reading."""
+    understood = examples.understood(reader, text)
+    used = [each.phrase for each in understood.reading.walk()] if understood else []
+    return phrase.role is Role.SEQUENCE or phrase.introduces or phrase in used
+
+
 def expansion_with(game, by_kind):
     lines = [f'expansion "Generated" of {game}']
     for army in range(ARMIES):
@@ -148,7 +158,10 @@ def expansion_with(game, by_kind):
                     f"  {CARDS[kind]}".format(f"{kind} {number}"),
                     f"    text en {quoted(text)}",
                 ]
-    return "\n".join(lines)
+    # A keyword can be explained only once, so each explanation gets one of its own.
+    new = (f"NEW{''.join(each)}" for each in product(ascii_uppercase, repeat=2))
+    source = re.sub(r"(?i)\bARTYLERI\w*(?= ?:)", lambda _: next(new), "\n".join(lines))
+    return source + "".join(f"\nkeyword {each}" for each in re.findall(r"\bNEW[A-Z]{2}\b", source))
 
 
 # One large army would be slow to recruit from, and most of its cards would never be drawn.
