@@ -84,7 +84,7 @@ class _Rule:
 
     text: str
     lines: tuple[ast.Node, ...]
-    numbers: set[tuple[object, Span]]
+    numbers: set[tuple[int | str | None, Span]]
 
 
 def _rule(reading: Reading, text: str, place: Place) -> _Rule:

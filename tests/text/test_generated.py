@@ -158,9 +158,13 @@ def expansion_with(game, by_kind):
                     f"  {CARDS[kind]}".format(f"{kind} {number}"),
                     f"    text en {quoted(text)}",
                 ]
-    # A keyword can be explained only once, so each explanation gets one of its own.
-    new = (f"NEW{''.join(each)}" for each in product(ascii_uppercase, repeat=2))
-    source = re.sub(r"(?i)\bARTYLERI\w*(?= ?:)", lambda _: next(new), "\n".join(lines))
+    return with_new_keywords("\n".join(lines), readers(game).lexicons["en"].keywords)
+
+
+def with_new_keywords(source, old):
+    """A keyword can be explained only once, so each explanation gets one of its own."""
+    new = ("NEW" + "".join(each) for each in product(ascii_uppercase, repeat=2))
+    source = re.sub(rf"(?i)\b({'|'.join(old)})(?= ?:)", lambda _: next(new), source)
     return source + "".join(f"\nkeyword {each}" for each in re.findall(r"\bNEW[A-Z]{2}\b", source))
 
 
