@@ -249,7 +249,7 @@ def test_languages_that_disagree(write):
     ("rule", "at"),
     [
         ("add 3 to strength of your units", "2"),
-        ("add 2 to price of your units", "⚔"),
+        ("add 2 to price of any unit", "⚔"),
         ('means pl "Twoje oddziały mają +3 ⚔."', "2"),
         ('means pl "Twoja SZLACHTA ma +2 ⚔."', "Chwała! +2 ⚔ dla swoich."),
     ],
