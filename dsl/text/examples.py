@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -287,13 +288,12 @@ def _in_any_language(reader: Reader, text: str) -> Understood | None:
 def example(reader: Reader, phrase: Phrase, tries: int = 12) -> str | None:
     """A short text in standard sentences that uses the phrase, or what it stands for. The `##`
     line above a phrase is taken if it is one."""
-    if phrase.sense and (found := _in_any_language(reader, phrase.sense)):
-        return render(reader.book, found.reading, reader.language)
     speaker = _plain_speaker(reader)
-    for chain in islice(speaker.ways_to(phrase), tries):
-        made = speaker.text(chain)
-        if found := made and understood(reader, made[0]):
-            return render(reader.book, found.reading, reader.language)
+    made = filter(None, map(speaker.text, islice(speaker.ways_to(phrase), tries)))
+    given = [_in_any_language(reader, phrase.sense)] if phrase.sense else []
+    for found in filter(None, itertools.chain(given, (understood(reader, x) for x, _ in made))):
+        if understood(reader, said := render(reader.book, found.reading, reader.language)):
+            return said
     return None
 
 
