@@ -50,8 +50,7 @@ def command(
 def _entries(readers: Readers, tongue: str, phrases: Sequence[Phrase]) -> Iterator[dict[str, Any]]:
     by_kind = {kind: readers.reader(tongue, kind) for kind in readers.kinds_with_text()}
     for phrase in phrases:
-        found = filter(None, (examples.example(each, phrase) for each in by_kind.values()))
-        if said := min(found, key=len, default=None):
+        if said := examples.shortest_example(list(by_kind.values()), phrase):
             yield {
                 "sort": phrase.sort,
                 "example": said,

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from heapq import heappop, heappush
+from heapq import heappop, heappush, merge
 from itertools import count, islice
 
 from attrs import evolve, frozen
@@ -34,6 +33,7 @@ from dsl.text.rendering import Renderer, as_sentences, render
 from dsl.text.tongues import TONGUES
 
 _DEEPEST = 9
+_TRIES = 12
 _WAYS_THROUGH_A_SORT = 3
 # A phrase that is not the standard way to say something counts as so many words longer.
 _DETOUR = 4
@@ -80,16 +80,15 @@ class Speaker:
             }
         return heights
 
-    def text(self, through: Sequence[Phrase] = ()) -> tuple[str, Reading] | None:
-        """A text, whose phrases from the top down start with those given."""
+    def text(self) -> tuple[str, Reading] | None:
         try:
-            said = self._sort(SENTENCE if through else TEXT, _DEEPEST, "", through)
+            said = self._sort(TEXT, _DEEPEST, "", ())
         except (_Stuck, TooMuch):
             return None
         return as_sentences(said.words, self.reader.language), said.reading
 
-    def ways_to(self, phrase: Phrase) -> Iterator[list[Phrase]]:
-        """Chains of phrases from a sentence down to this one, those of fewest words first."""
+    def texts_with(self, phrase: Phrase) -> Iterator[str]:
+        """Sentences that use it, the shortest first. Each is a chain of phrases down to it."""
         order = count()
         waiting = [(0, 0, [phrase])] if phrase in self.usable[phrase.sort] else []
         visits: Counter[str] = Counter()
@@ -99,12 +98,12 @@ class Speaker:
             if visits[sort] >= _WAYS_THROUGH_A_SORT and sort != SENTENCE:
                 continue
             try:
-                self._sort(sort, _DEEPEST, "", chain)
+                said = self._sort(sort, _DEEPEST, "", chain)
             except (_Stuck, TooMuch):
                 continue
             visits[sort] += 1
             if sort == SENTENCE:
-                yield chain
+                yield as_sentences(said.words, self.reader.language)
                 continue
             for more, user in self._users.get(sort, ()):
                 if user not in chain:
@@ -285,16 +284,33 @@ def _in_any_language(reader: Reader, text: str) -> Understood | None:
 
 
 @cached_by_owner
-def example(reader: Reader, phrase: Phrase, tries: int = 12) -> str | None:
-    """A short text in standard sentences that uses the phrase, or what it stands for. The `##`
-    line above a phrase is taken if it is one."""
-    speaker = _plain_speaker(reader)
-    made = filter(None, map(speaker.text, islice(speaker.ways_to(phrase), tries)))
-    given = [_in_any_language(reader, phrase.sense)] if phrase.sense else []
-    for found in filter(None, itertools.chain(given, (understood(reader, x) for x, _ in made))):
-        if understood(reader, said := render(reader.book, found.reading, reader.language)):
+def example(reader: Reader, phrase: Phrase, tries: int = _TRIES) -> str | None:
+    return shortest_example([reader], phrase, tries)
+
+
+def shortest_example(readers: Sequence[Reader], phrase: Phrase, tries: int = _TRIES) -> str | None:
+    """A text in standard sentences that uses the phrase, or what it stands for, on any of those
+    kinds of card. The `##` line above a phrase is taken if it is one."""
+    for found, reader in _candidates(readers, phrase, tries):
+        if found and understood(
+            reader, said := render(reader.book, found.reading, reader.language)
+        ):
             return said
     return None
+
+
+def _candidates(
+    readers: Sequence[Reader], phrase: Phrase, tries: int
+) -> Iterator[tuple[Understood | None, Reader]]:
+    if phrase.sense:
+        yield from ((_in_any_language(each, phrase.sense), each) for each in readers)
+    attempts = (_attempts(each, phrase, tries) for each in readers)
+    for text, reader in merge(*attempts, key=lambda each: len(each[0])):
+        yield understood(reader, text), reader
+
+
+def _attempts(reader: Reader, phrase: Phrase, tries: int) -> Iterator[tuple[str, Reader]]:
+    return ((text, reader) for text in islice(_plain_speaker(reader).texts_with(phrase), tries))
 
 
 @lru_cache(maxsize=8)
