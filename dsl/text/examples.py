@@ -66,6 +66,8 @@ class Speaker:
             for sort, phrases in reader.book.by_sort.items()
         }
         self.heights = self._heights()
+        # With no variety, the same thing is always said in the same way, or never.
+        self._plain: dict[tuple[object, ...], Said | None] = {}
         self._fitting: dict[tuple[str, int], list[Phrase]] = {}
 
     def _heights(self) -> dict[str, int]:
@@ -144,6 +146,17 @@ class Speaker:
         self, sort: str, room: int, form: str, through: Sequence[Phrase], skip: int = 0
     ) -> Said:
         """It passes over `skip` numbers or keywords, which the phrase around may have said."""
+        if self.variety:
+            return self._say(sort, room, form, through, skip)
+        key = sort, room, form, skip, *through
+        if key not in self._plain:
+            self._plain[key] = None
+            self._plain[key] = self._say(sort, room, form, through, skip)
+        if said := self._plain[key]:
+            return said
+        raise _Stuck
+
+    def _say(self, sort: str, room: int, form: str, through: Sequence[Phrase], skip: int) -> Said:
         if sort in BUILT_IN:
             return self._value(sort, form, skip)
         fitting = through[:1] or self._that_fit(sort, room)
