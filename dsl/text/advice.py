@@ -15,7 +15,7 @@ from dsl.text.examples import example, understood
 from dsl.text.misreadings import Misreading, Unknown
 from dsl.text.patterns import Gap, Pattern, Word, leaves
 from dsl.text.phrasebook import Phrasebook
-from dsl.text.phrases import KEYWORD, TEXT, Phrase
+from dsl.text.phrases import DEFINITION, KEYWORD, TEXT, Phrase
 from dsl.text.reader import LONGEST_TEXT, Reader
 from dsl.text.rendering import Renderer
 from dsl.text.tokens import STOP, Token, key_of
@@ -23,9 +23,9 @@ from dsl.words import tr
 
 _SUGGESTIONS = 3
 _PHRASES_TRIED = 16
-# Up to five words that open a sentence, and a colon or a dash. A dash before a number is a minus.
+# Up to five words that open a sentence, and a colon, bracket or dash that is not a minus.
 _LABEL = re.compile(
-    r"(?:^|(?<=[.;!\n]))\s*(?P<name>[^\W\d][\w'’-]*(?: [\w'’-]+){0,4}?)(?: ?:| [-–—] (?!\d))"
+    r"(?:^|(?<=[.;!\n]))\s*(?P<name>[^\W\d][\w'’-]*(?: [\w'’-]+){0,4}?)(?: ?[:(]| [-–—] (?!\d))"
 )
 
 
@@ -94,6 +94,12 @@ def _on_label(reader: Reader, text: str, fault: Unknown) -> str | None:
         except (Misreading, Mistake):
             break
         else:
+            if any(each.suits(reader.kinds) for each in reader.book.by_sort.get(DEFINITION, ())):
+                return tr(
+                    'the rest is understood. If "{label}" only names the ability, make it a'
+                    " keyword: in a sheet, put it in the Keywords column",
+                    label=names[0],
+                )
             return tr(
                 'the rest is understood. If "{label}" only names the ability, leave it out,'
                 " or keep it and give the rest as what the card means",
