@@ -187,7 +187,7 @@ def test_the_name_of_an_ability_is_an_error_with_a_hint(write, words, code, labe
 @pytest.mark.parametrize("words", ["Harce: +1 ⚔ na skrzydle.", "Harce (+1 ⚔ na skrzydle)."])
 def test_the_name_of_a_units_ability_is_understood_once_it_is_a_keyword(write, words):
     assert "make it a keyword" in only(write("Unit", text(words)))[0].hint
-    assert check(write("Unit", text(words), above="keyword HARCE")) == []
+    assert check(write("Unit", text(words), above="keyword HARCE")) == ()
 
 
 @pytest.mark.parametrize("words", ["Fortel: dobierz kartę z rękawa.", "Dobieżr kartę: zyskaj 2 ⚜."])
