@@ -179,6 +179,8 @@ CARDS = {
     "Support": 'Support "{}": cost 1, toughness 1',
     "Fortification": 'Fortification "{}": cost 0',
     "Event": 'Event "{}": letter J',
+    "Hero": 'Hero "{}": cost 6, toughness 3, red 1',
+    "Legend": 'Legend "{}": cost 9, toughness 3, red 1',
 }
 FILLING = {
     "grunwald": ['  6 x Unit "Czeladź obozowa"', '  5 x Commander "Leader {}": maces 6, draw 3'],
