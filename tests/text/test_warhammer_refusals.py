@@ -26,6 +26,15 @@ Hero en [When|Before] this squad is attacked, the attacker gets -1 to hit this t
 Hero en After attacking, the target cannot move [this turn|until your next turn].
 Hero en At the end of your turn, this squad takes 1 less damage [this turn|until your next turn].
 Hero en Gets +1 to hit[ and|. It] rerolls misses against Heroes.
+Basic en When an enemy attacks this squad, [it|the attacker] takes 1 damage.
+Basic pl Po ataku odepchnij [go|cel] o 1 pole.
+Basic en Your other squads get +1 to hit while adjacent to [it|this squad].
+Basic en Your squads get +1 🔴 for each [adjacent enemy|enemy adjacent to this squad].
+Basic en At the [start|end] of your turn, if this squad has not moved, gain 1 ⚡.
+Basic en Once per game, this squad takes no damage [this turn|until your next turn].
+Support en [It|This model] gets +1 ♥.
+Fortification en Adjacent squads cannot attack [it|this fortification].
+Fortification en Your squads may reroll 1 die per [turn|attack].
 Event en An enemy squad cannot move [this turn|until your next turn].
 Event en Choose an enemy squad. It gets -1 to hit[| until your next turn].
 Event pl Wybierz wrogi oddział. Do [końca|twojej następnej] tury ma -1 do trafienia.
