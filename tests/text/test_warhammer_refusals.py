@@ -19,6 +19,7 @@ Basic en Gets +1 🔴 for each [model|model in this squad].
 Basic pl Gdy [jednostka|dowolna jednostka] zginie, zyskaj 1 ⚡.
 Basic en After attacking, destroy a [model|model in this squad].
 Hero pl Twoje oddziały obok [Bohatera|tego bohatera] mają +1 do trafienia.
+Hero pl Na początku [każdej|każdej twojej] tury zyskaj 1 ⚡.
 Hero en [The|Your] Main Hero gets +1 to hit.
 Hero en When this squad attacks, if the target is wounded, deal 1 damage to [it|the target].
 Hero en When attacked, deal 1 damage to the attacker and push [it|the attacker] 1 square.
