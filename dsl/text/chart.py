@@ -49,6 +49,7 @@ class _Item(NamedTuple):
     marks: frozenset[str] | None = frozenset()
     cost: int = 0
     counts: tuple[Count, ...] = ()
+    has_paused: bool = False
 
 
 class Chart:
@@ -150,30 +151,37 @@ class Chart:
             self.items[at].append(item)
 
     def _step(self, item: _Item, at: int) -> None:
-        state, origin, filled, marks, cost, counts = item
+        state, origin, filled, marks, cost, counts, _ = item
         exits, starts = state.exits, self.outlooks[at].starts
-        for call in exits.calls:
+        is_last = at == len(self.tokens)
+        is_cut = not is_last and "," in self.tokens[at].pause and self._cannot_span_a_comma(item)
+        for call in () if is_cut else exits.calls:
             if call.sort in starts:
                 self.waiting[at].setdefault(call.sort, []).append((item, call))
-        is_last = at == len(self.tokens)
         if is_last:
             self._next_keys.update(exits.steps)
-        for key, end in self.keys[at] if exits.steps and not is_last else ():
+        for key, end in self.keys[at] if exits.steps and not (is_last or is_cut) else ():
             for then in exits.steps.get(key, ()):
                 more = _count(then, filled, at) if then.counted and end == at + 1 else ()
                 self._add(_Item(then, origin, filled, marks, cost, counts + more), end)
         for part, then in exits.free:
             if isinstance(part, Mark):
                 marked = None if marks is None else marks | {part.name}
-                self.items[at].append(_Item(then, origin, filled, marked, cost, counts))
+                self.items[at].append(item._replace(state=then, marks=marked))
             elif not is_last and part.fits(self.tokens[at].pause):
                 # A reading that has a comma where the text does is the likelier.
-                self.items[at].append(item._replace(state=then, cost=cost - (not part.required)))
+                saved = cost - (not part.required)
+                self.items[at].append(item._replace(state=then, cost=saved, has_paused=True))
         if exits.final and isinstance(phrase := state.owner, Phrase):
             start, end = self.tokens[origin].start, self.tokens[at - 1].end
             if reading := self.complete(phrase, dict(filled), start, end):
                 result = Result(phrase.sort, origin, reading, marks, cost + phrase.cost, counts)
                 self.done[at].append(result)
+
+    def _cannot_span_a_comma(self, item: _Item) -> bool:
+        """Or the group that ends a clause would take in the next one's subject: "next to an enemy,
+        Heroes get ..."."""
+        return not item.has_paused and _sort(item.state) in self.automata.book.groups
 
     def _pass_on(self, result: Result, at: int) -> None:
         can_go_on = self.outlooks[at]

@@ -45,6 +45,11 @@ class Phrasebook:
         return found
 
     @cached_property
+    def groups(self) -> frozenset[str]:
+        """The sorts that filters narrow."""
+        return frozenset(each.sort for each in self.phrases if each.role is Role.FILTER)
+
+    @cached_property
     def languages(self) -> list[str]:
         worded = [each for each in self.phrases if each.role is Role.PLAIN]
         return [name for name in TONGUES if any(name in each.patterns for each in worded)]

@@ -184,6 +184,23 @@ def test_the_name_of_an_ability_is_an_error_with_a_hint(write, words, code, labe
     assert f'If "{label}" only names the ability' in found.hint
 
 
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        (
+            "Jeśli masz inny oddział, PIECHOTA ma +1 ⚔.",
+            "Each PIECHOTA unit gets +1 ⚔ while you have another unit.",
+        ),
+        (
+            "Jeśli masz inny oddział PIECHOTY, ma +1 ⚔.",
+            "This unit gets +1 ⚔ while you have another PIECHOTA unit.",
+        ),
+    ],
+)
+def test_a_group_ends_at_a_comma(write, words, meant):
+    assert meaning(write("Unit", text(words))) == meant
+
+
 @pytest.mark.parametrize("words", ["Harce: +1 ⚔ na skrzydle.", "Harce (+1 ⚔ na skrzydle)."])
 def test_the_name_of_a_units_ability_is_understood_once_it_is_a_keyword(write, words):
     assert "make it a keyword" in only(write("Unit", text(words)))[0].hint

@@ -15,6 +15,9 @@ from dsl.text.readers import Readers
 
 # The kind of card, the language, and a text with its doubtful part as [refused|understood].
 PAIRS = """
+Elite en While this squad is next to your Main Hero, [the hero|your Main Hero] can't be attacked.
+Elite en While next to an enemy[, Heroes get| Hero, this squad gets] +1 to hit.
+Elite pl Gdy stoi obok Bohatera, [wrogi oddział|ten oddział] nie może się ruszać.
 Basic en Gets +1 🔴 for each [model|model in this squad].
 Basic pl Gdy [jednostka|dowolna jednostka] zginie, zyskaj 1 ⚡.
 Basic en After attacking, destroy a [model|model in this squad].
