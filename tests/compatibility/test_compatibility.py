@@ -47,6 +47,13 @@ def test_a_rule_file(name):
     assert_clean_and_passing([KEPT / f"{name}.rules"], KEPT.glob(f"{name}.scenarios.rules"))
 
 
+@pytest.mark.parametrize("game", ["grunwald", "warhammer"])
+def test_card_texts_stay_understood(game):
+    """A new phrase may give an old text a second reading."""
+    found = as_json("check", KEPT / f"{game}_texts.rules")["diagnostics"]
+    assert [each for each in found if each["severity"] == "error"] == []
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 @pytest.mark.parametrize(("name", "game"), [("legnica", "grunwald"), ("kruki", "warhammer")])
 def test_a_sheet(name, game, suffix):
