@@ -168,7 +168,7 @@ class Chart:
             if isinstance(part, Mark):
                 marked = None if marks is None else marks | {part.name}
                 self.items[at].append(item._replace(state=then, marks=marked))
-            elif not is_last and part.fits(self.tokens[at].pause):
+            elif not is_last and part.fits_before(self.tokens[at]):
                 # A reading that has a comma where the text does is the likelier.
                 saved = cost - (not part.required)
                 self.items[at].append(item._replace(state=then, cost=saved, has_paused=True))

@@ -65,7 +65,7 @@ def _numbered_in(text: str, lexicon: Lexicon) -> Iterator[tuple[str, str, bool]]
         for found in lexicon.values(tokens, at, ()):
             number, *rest = tokens[found.end :] or [tokens[at]]
             if found.sort == KEYWORD and number.key.isascii() and number.key.isdigit():
-                yield str(found.value), number.key, bool(rest and rest[0].pause.strip(",)"))
+                yield str(found.value), number.key, bool(rest and rest[0].is_set_off)
 
 
 def _plain_keywords(file: ast.File) -> dict[str, ast.Name]:

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from dsl import ast, limits
 from dsl.diagnostics import Mistake, mistake
-from dsl.text.tokens import key_of
+from dsl.text.tokens import Token, key_of
 from dsl.words import tr
 
 _PART = re.compile(r"\{[^{}]*\}|#\w+|(?:[^\W\d_]|['~/])+|[0-9]+|(?!(?<=[^\W\d])-[^\W\d])\S")
@@ -60,9 +60,8 @@ class Comma:
     sign: str
     required: bool
 
-    def fits(self, pause: str) -> bool:
-        """A comma is too weak to stand for a colon."""
-        return bool(pause.strip(",)") if self.sign == ":" else pause)
+    def fits_before(self, token: Token) -> bool:
+        return token.is_set_off if self.sign == ":" else bool(token.pause)
 
 
 @frozen

@@ -34,6 +34,11 @@ class Token(NamedTuple):
     end: int
     pause: str
 
+    @property
+    def is_set_off(self) -> bool:
+        """Whether a colon, a dash or an opening bracket comes before it. A comma is too weak."""
+        return bool(self.pause.strip(",)"))
+
 
 @lru_cache(maxsize=8192)
 def key_of(word: str) -> str:
